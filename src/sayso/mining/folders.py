@@ -1,0 +1,61 @@
+"""The manifest that every saved model's folder has, whatever its method."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sayso.errors import SaysoError
+from sayso.files.atomic import replacing
+
+MANIFEST = "model.json"
+FORMAT_VERSION = 1
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest, which has at least `format_version` and `method`."""
+    if not (folder / MANIFEST).is_file():
+        raise SaysoError(f"{folder} has no {MANIFEST}. Give a folder that `sayso train` wrote.")
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        newer, _ = manifest["format_version"] > FORMAT_VERSION, manifest["method"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(folder, MANIFEST) from error
+    if newer:
+        raise SaysoError(
+            f"{folder} is in model format {manifest['format_version']}, and this release reads up "
+            f"to {FORMAT_VERSION}. Upgrade sayso."
+        )
+    return manifest
+
+
+def damaged(folder: Path, file: str) -> SaysoError:
+    return SaysoError(f"{folder / file} is missing or damaged. Copy or train the model again.")
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a destination that holds anything but an earlier model."""
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not (folder / MANIFEST).exists()):
+        raise SaysoError(f"{folder} exists and is not a model. Choose a new or empty folder.")
+
+
+@contextmanager
+def writing_model(folder: Path, method: str, settings: Mapping[str, Any]) -> Iterator[Path]:
+    """Give a folder, with its manifest written, that becomes `folder` if the block succeeds."""
+    check_replaceable(folder)
+    with replacing(folder) as draft:
+        draft.mkdir()
+        manifest = {"format_version": FORMAT_VERSION, "method": method, **settings}
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        yield draft
+        if folder.is_dir():
+            _keep_other_files(folder, draft)
+
+
+def _keep_other_files(folder: Path, draft: Path) -> None:
+    """Users keep notes and labels beside a model, and training again must not lose them."""
+    for entry in folder.iterdir():
+        if not (draft / entry.name).exists():
+            (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, draft / entry.name)
