@@ -1,6 +1,7 @@
 """Failures that the user can mend."""
 
 import importlib.util
+from collections.abc import Collection
 
 
 class SaysoError(Exception):
@@ -15,3 +16,10 @@ def require_extra(extra: str, *modules: str) -> None:
             f"this needs the '{extra}' extra ({', '.join(missing)} not installed). "
             f'In a clone of sayso, run: pip install ".[{extra}]"'
         )
+
+
+def check_choice(what: str, name: str, choices: Collection[str]) -> str:
+    """The one of `choices` that `name` spells, in any case."""
+    if name.lower() not in choices:
+        raise SaysoError(f"there is no {what} '{name}'. Choose from: {', '.join(choices)}.")
+    return name.lower()

@@ -19,7 +19,9 @@ class Tally:
     gold: float = 0
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(self.right + other.right, self.found + other.found, self.gold + other.gold)
+        return type(self)(
+            self.right + other.right, self.found + other.found, self.gold + other.gold
+        )
 
     @property
     def precision(self) -> float:
@@ -60,7 +62,9 @@ class Counts:
     def tag_macro_f1(self) -> float:
         """The harmonic mean of precision and recall, each averaged over the tags B, I and O."""
         tags = self.begin, self.inside, self.outside
-        return harmonic_mean(sum(tag.precision for tag in tags) / 3, sum(tag.recall for tag in tags) / 3)
+        return harmonic_mean(
+            sum(tag.precision for tag in tags) / 3, sum(tag.recall for tag in tags) / 3
+        )
 
 
 def harmonic_mean(first: float, second: float) -> float:

@@ -21,7 +21,9 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         workspace = Path(tempfile.mkdtemp(prefix=f".{target.name}.", dir=target.parent))
     except OSError as error:
-        raise SaysoError(f"cannot write {path}: {error.strerror}. Choose another folder.") from error
+        raise SaysoError(
+            f"cannot write {path}: {error.strerror}. Choose another folder."
+        ) from error
     draft, earlier = workspace / target.name, workspace / f"{target.name}.earlier"
     try:
         yield draft

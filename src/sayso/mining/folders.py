@@ -12,6 +12,7 @@ from sayso.files.atomic import replacing
 
 MANIFEST = "model.json"
 FORMAT_VERSION = 1
+BUNDLED = {name: Path(__file__).parent / "weights" / name for name in ("default", "accurate")}
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -37,7 +38,9 @@ def damaged(folder: Path, file: str) -> SaysoError:
 
 def check_replaceable(folder: Path) -> None:
     """Refuse a destination that holds anything but an earlier model."""
-    if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not (folder / MANIFEST).exists()):
+    if folder.is_file() or (
+        folder.is_dir() and any(folder.iterdir()) and not (folder / MANIFEST).exists()
+    ):
         raise SaysoError(f"{folder} exists and is not a model. Choose a new or empty folder.")
 
 

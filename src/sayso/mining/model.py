@@ -12,7 +12,6 @@ from tokenizers import Tokenizer
 from sayso.mining.folders import MANIFEST, damaged, read_manifest, writing_model
 
 METHOD = "tagger"
-BUNDLED = {name: Path(__file__).parent / "weights" / name for name in ("default", "accurate")}
 _FILES = ("spans.onnx", "details.onnx", "tokenizer.json")
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from sayso.mining.decoding import windows
@@ -12,6 +13,7 @@ from sayso.records import KINDS, TYPES, Extent, Finding, Label, Span, SplitDocum
 from sayso.text.words import whole_words
 
 _PIECES_PER_BATCH = 768
+_SENTENCES_AT_ONCE = 5000
 _LEAST_SUPPORT = 0.02
 
 
@@ -42,7 +44,11 @@ class Tagger:
     def find(self, batch: Sequence[SplitDocument]) -> list[list[Finding]]:
         tagged = iter(self.tag([sentence.text for each in batch for sentence in each.sentences]))
         return [
-            [_finding(each, sentence, label) for sentence in each.sentences for label in next(tagged)]
+            [
+                _finding(each, sentence, label)
+                for sentence in each.sentences
+                for label in next(tagged)
+            ]
             for each in batch
         ]
 
@@ -56,9 +62,14 @@ class Tagger:
 
     def read(self, sentences: Sequence[str]) -> Iterator[tuple[Window, Reading]]:
         """The windows in which the network saw anything, in no particular order."""
+        for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            yield from self._read_from(sentences, first)
+
+    def _read_from(self, sentences: Sequence[str], first: int) -> Iterator[tuple[Window, Reading]]:
         # Only windows of one length share a batch: padding would let neighbours affect rounding.
         by_length = defaultdict(list)
-        for index, pieces in enumerate(cut_into_pieces(self._tokenizer, sentences)):
+        cut = cut_into_pieces(self._tokenizer, sentences[first : first + _SENTENCES_AT_ONCE])
+        for index, pieces in enumerate(cut, first):
             for shift, ids in windows(pieces.ids):
                 by_length[len(ids)].append((ids, Window(index, sentences[index], pieces, shift)))
         for length, alike in by_length.items():
@@ -82,6 +93,10 @@ class Tagger:
             claim=None if kind == "suggestion" else window.extent(described.claim),
             chance=round(self._scoring.score(described.span.chance), 3),
         )
+
+
+def load(folder: Path, min_score: float | None) -> Tagger:
+    return Tagger(Model.load(folder), min_score=min_score)
 
 
 def _distinct(labels: list[Label]) -> list[Label]:

@@ -41,7 +41,8 @@ _NAME_ENDING = re.compile(
     r"|zip|png|jpe?g|gif|docx?|xlsx?|ipynb|ssa|ra|uu)\b|(?:it|es|de|ca|in|us|tv|me)(?![\w'’ ])",
     re.IGNORECASE,
 )
-_COUNTRY_SITE = re.compile(r"(?<=[a-z]\.)(?:it|es|de|ca)\b")
+# These endings are also common words, so they count only after something like a firm's name.
+_COUNTRY_SITE = re.compile(r"(?:[A-Z][a-z]+|amazon|ebay|google)\.(?:it|es|de|ca)\b")
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 
 
@@ -117,7 +118,7 @@ def _joins_two_sentences(text: str, start: int, end: int) -> bool:
         return not after[:1].isdigit() and after[:1] not in "/\\-_*"
     if text[start:end] != ".":
         return True
-    if _NAME_ENDING.match(text, end) or _COUNTRY_SITE.match(text, end):
+    if _NAME_ENDING.match(text, end) or _COUNTRY_SITE.match(f"{before}.{after}"):
         return False
     is_code = after[len(word[0]) :].startswith(("(", "_")) or "." in before[-12:]
     is_initial = len(before) == 1 or (len(word[0]) == 1 and after[1:2] == ".")

@@ -56,13 +56,20 @@ def _spans_graph(graph: Graph, shape: Architecture) -> bytes:
     starts, ends = _span_head(graph, states, steps)
     return graph.finish(
         {"ids": (_INTEGER, ["rows", "length"]), "screen": (_FLOAT, [])},
-        [(rows, _INTEGER), (starts, _FLOAT), (ends, _FLOAT), (graph.linear("narrow", states), _FLOAT)],
+        [
+            (rows, _INTEGER),
+            (starts, _FLOAT),
+            (ends, _FLOAT),
+            (graph.linear("narrow", states), _FLOAT),
+        ],
     )
 
 
 def _screen(graph: Graph, states: str) -> str:
     """The rows that pass the screen, after row 0, which is there so that none is ever empty."""
-    logits = graph.op("ReduceMax", graph.linear("screen", states), graph.constant([1, 2]), keepdims=0)
+    logits = graph.op(
+        "ReduceMax", graph.linear("screen", states), graph.constant([1, 2]), keepdims=0
+    )
     passed = graph.op("GreaterOrEqual", graph.op("Sigmoid", logits), "screen")
     rows = graph.op("Reshape", graph.op("NonZero", passed), graph.constant([-1]))
     return graph.op("Concat", graph.constant([0]), rows, axis=0)
@@ -130,18 +137,25 @@ def _span_head(graph: Graph, states: str, steps: str) -> tuple[str, str]:
 def _details_graph(graph: Graph) -> bytes:
     steps, reach = _steps(graph, "states"), heads.DETAIL_REACH
     kind, first, last = graph.ops("Split", 3, "spans", axis=1, num_outputs=3)
-    marked = graph.op("Add", "states", graph.op("Gather", graph.weight("details.kind.weight"), kind))
+    marked = graph.op(
+        "Add", "states", graph.op("Gather", graph.weight("details.kind.weight"), kind)
+    )
     for name, anchor in (("from_first", first), ("from_last", last)):
         offsets = graph.op("Add", graph.op("Sub", steps, anchor), graph.constant(reach))
         offsets = graph.op("Clip", offsets, graph.constant(0), graph.constant(2 * reach))
         marker = graph.op("Gather", graph.weight(f"details.{name}.weight"), offsets)
         marked = graph.op("Add", marked, marker)
     read = _recurrent(graph, "details.reader", marked)
-    logits = graph.linear("details.output", graph.op("FastGelu", graph.linear("details.hidden", read)))
+    logits = graph.linear(
+        "details.output", graph.op("FastGelu", graph.linear("details.hidden", read))
+    )
     sizes = graph.constant([len(heads.POINTERS), len(TYPES)])
     pointers, types = graph.ops("Split", 2, logits, sizes, axis=2)
     return graph.finish(
-        {"states": (_FLOAT, ["spans", "length", heads.DETAIL_WIDTH]), "spans": (_INTEGER, ["spans", 3])},
+        {
+            "states": (_FLOAT, ["spans", "length", heads.DETAIL_WIDTH]),
+            "spans": (_INTEGER, ["spans", 3]),
+        },
         [
             (graph.op("ReduceMax", types, graph.constant([1]), keepdims=0), _FLOAT),
             (graph.op("Transpose", pointers, perm=[2, 0, 1]), _FLOAT),

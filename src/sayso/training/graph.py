@@ -11,9 +11,11 @@ from onnx import TensorProto, helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 Port = tuple[int, Sequence[int | str]]
 
-_CONTRIBUTED = {"MatMulNBits", "MultiHeadAttention", "SkipLayerNormalization", "FastGelu"}
-_BLOCK = 128
-_ZERO_POINT = 128
+_CONTRIBUTED = {"MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization", "FastGelu"}
+_SMALLEST_QUANTIZED = 40_000
+_TABLE_LEVELS = 127
+# Without VNNI, a processor adds pairs of products in 16 bits, which larger weights would overflow.
+_MATRIX_LEVELS = 63
 _SCALE_SUFFIX = ":scale"
 
 
@@ -44,34 +46,31 @@ class Graph:
 
     def lookup(self, name: str, ids: str) -> str:
         """Rows of a large table."""
-        levels, scales = _quantize(self.weights[name])
-        rows = self.op("Gather", self._store(name, levels.astype(np.int8)), ids)
+        levels, scales = _quantize(self.weights[name], _TABLE_LEVELS)
+        rows = self.op("Gather", self._store(name, levels), ids)
         scale = self.op("Gather", self._store(name + _SCALE_SUFFIX, scales), ids)
         return self.op("Mul", self.op("Cast", rows, to=TensorProto.FLOAT), scale)
 
     def linear(self, name: str, source: str) -> str:
         matrix, bias = f"{name}.weight", self.weight(f"{name}.bias")
-        outputs, inputs = self.weights[matrix].shape
-        if inputs % _BLOCK or outputs < _BLOCK // 2:
+        if self.weights[matrix].size < _SMALLEST_QUANTIZED:
             product = self.op("MatMul", source, self.op("Transpose", self.weight(matrix)))
             return self.op("Add", product, bias)
-        # This operator scales each block of each input row on its own. The usual dynamic
-        # quantisation scales by the whole batch, so that an answer would depend on its neighbours.
-        levels, scales = _quantize(self.weights[matrix].reshape(outputs, -1, _BLOCK))
-        return self.op(
-            "MatMulNBits",
-            source,
-            self._store(matrix, (levels + _ZERO_POINT).astype(np.uint8)),
-            self._store(matrix + _SCALE_SUFFIX, scales[..., 0]),
-            "",
-            "",
-            bias,
-            K=inputs,
-            N=outputs,
-            bits=8,
-            block_size=_BLOCK,
-            accuracy_level=4,
+        # Each token gets its own scale. The usual dynamic quantisation scales by the whole
+        # batch, so that an answer would depend on its neighbours.
+        peak = self.op("ReduceMax", self.op("Abs", source), self.constant([-1]))
+        peak = self.op("Max", peak, self.constant(1e-6, np.float32))
+        step, zero = self.constant(1 / 127, np.float32), self.constant(128, np.uint8)
+        levels, scales = _quantize(self.weights[matrix], _MATRIX_LEVELS)
+        product = self.op(
+            "MatMulIntegerToFloat",
+            self.op("QuantizeLinear", self.op("Div", source, peak), step, zero),
+            self._store(matrix, levels.T),
+            step,
+            self._store(matrix + _SCALE_SUFFIX, scales[:, 0]),
+            zero,
         )
+        return self.op("Add", self.op("Mul", product, peak), bias)
 
     def finish(self, inputs: Mapping[str, Port], outputs: Sequence[tuple[str, int]]) -> bytes:
         graph = helper.make_graph(
@@ -101,12 +100,13 @@ def stored_weights(model: bytes) -> dict[str, NDArray[np.float32]]:
         if value.dtype == np.float16:
             weights[name] = value.astype(np.float32)
         elif (scales := stored.get(name + _SCALE_SUFFIX)) is not None:
-            levels = value.astype(np.float32) - (_ZERO_POINT if value.dtype == np.uint8 else 0)
-            scaled = levels * scales.reshape(*levels.shape[:-1], 1)
-            weights[name] = scaled.reshape(len(levels), -1)
+            # A matrix is stored transposed, with a scale a column; a table has a scale a row.
+            weights[name] = (value * scales).T.copy() if scales.ndim == 1 else value * scales
     return weights
 
 
-def _quantize(values: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    scales = np.maximum(np.abs(values).max(-1, keepdims=True), 1e-12) / 127
-    return np.rint(values / scales), scales.astype(np.float32)
+def _quantize(
+    values: NDArray[np.float32], levels: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.abs(values).max(-1, keepdims=True), 1e-12) / levels
+    return np.rint(values / scales).astype(np.int8), scales.astype(np.float32)

@@ -61,7 +61,9 @@ def fit(
     ]
     device, precision = _hardware()
     network.to(device)
-    optimizer = torch.optim.AdamW(_parameter_groups(network, schedule), betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW(
+        _parameter_groups(network, schedule), betas=(0.9, 0.98), fused=True
+    )
     rates = [group["lr"] for group in optimizer.param_groups]
     job = hashlib.sha256(repr((network.shape, schedule, examples)).encode()).hexdigest()
     done = _resume(checkpoint, job, network, optimizer)
@@ -121,7 +123,9 @@ def _rate_share(step: int, steps: int, decay_share: float) -> float:
 
 
 @torch.no_grad()
-def _update(optimizer: torch.optim.Optimizer, pairs: list[tuple[nn.Parameter, nn.Parameter]]) -> None:
+def _update(
+    optimizer: torch.optim.Optimizer, pairs: list[tuple[nn.Parameter, nn.Parameter]]
+) -> None:
     for exact, rough in pairs:
         if exact.grad is None:
             exact.grad = torch.zeros_like(exact)

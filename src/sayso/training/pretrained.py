@@ -46,7 +46,9 @@ def pretrained_network(
     config = json.loads(_fetch(name, "config.json").read_bytes())
     family = config.get("model_type")
     if family not in _FIRST_POSITION:
-        raise SaysoError(f"{name} is a {family} model. Choose one of: {', '.join(_FIRST_POSITION)}.")
+        raise SaysoError(
+            f"{name} is a {family} model. Choose one of: {', '.join(_FIRST_POSITION)}."
+        )
     theirs = {
         _current_name(key): value.float()
         for key, value in load_file(_fetch(name, "model.safetensors")).items()

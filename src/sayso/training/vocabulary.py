@@ -21,7 +21,9 @@ def cut_vocabulary(full: Tokenizer, samples: Iterable[Sequence[str]], size: int)
     lowering = _with_pieces(described, scored)
     use: Counter[int] = Counter()
     for sample in samples:
-        counts = Counter(piece for coded in lowering.encode_batch_fast(sample) for piece in coded.ids)
+        counts = Counter(
+            piece for coded in lowering.encode_batch_fast(sample) for piece in coded.ids
+        )
         total = counts.total()
         use.update({piece: 10**9 * count // total for piece, count in counts.items()})
     letters = [

@@ -1,0 +1,92 @@
+"""Options that several commands share, and what they open."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sayso.cli.terminal import say
+from sayso.errors import SaysoError
+from sayso.files.documents import Documents, read_documents
+from sayso.files.source import STANDARD_INPUT
+from sayso.files.writers import output_format
+
+Inputs = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="INPUT...",
+        help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet or text files, gzipped or not; "
+        "folders of them; or - for standard input.",
+        show_default=False,
+    ),
+]
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="Write to this file. Its ending sets the format.")
+]
+Format = Annotated[str | None, Option("--format", help="jsonl, csv, xlsx or parquet.")]
+ModelName = Annotated[
+    str, Option("--model", help="default, accurate, a method, or a folder from `sayso train`.")
+]
+TextColumns = Annotated[
+    list[str] | None,
+    Option("--text-column", help="The column to read. Repeatable. Found unaided if not given."),
+]
+IdColumn = Annotated[
+    str | None, Option("--id-column", help="The column that identifies a row, if not `id`.")
+]
+Lang = Annotated[
+    str | None, Option("--lang", help="en, es, fr or it. Detected for each text if not given.")
+]
+AnswersAre = Annotated[
+    str | None,
+    Option("--answers-are", help="request or reason: every item of a survey answer is one."),
+]
+InputFormat = Annotated[
+    str | None,
+    Option(
+        "--input-format",
+        help="csv, xlsx, json, jsonl, parquet, lines (a text a line) or document (a text a file).",
+    ),
+]
+Encoding = Annotated[str | None, Option("--encoding", help="The input's, if detection errs.")]
+Workers = Annotated[int | None, Option("--workers", help="Cores to use. All if not given.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar, notes or closing count.")]
+
+
+def open_inputs(
+    inputs: list[str] | None,
+    text_columns: list[str] | None = None,
+    id_column: str | None = None,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    *,
+    output: Path | None = None,
+    quiet: bool = False,
+) -> Documents:
+    """The documents of the inputs, after telling the user what was chosen or left out."""
+    if not inputs and sys.stdin.isatty():
+        raise SaysoError("there is nothing to read. Give a file, as in: sayso mine reviews.csv")
+    if output and output.exists() and any(_is_among(output, Path(each)) for each in inputs or ()):
+        raise SaysoError(f"{output} is also an input. Choose another place for the output.")
+    documents = read_documents(
+        inputs or [STANDARD_INPUT],
+        text_columns=text_columns or (),
+        id_column=id_column,
+        format=input_format,
+        encoding=encoding,
+    )
+    for note in () if quiet else documents.notes:
+        say(note)
+    return documents
+
+
+def record_format(output: Path | None, format: str | None) -> str | None:
+    """The format to write records in, or None for the readable view on a terminal."""
+    return output_format(output, format) or (None if sys.stdout.isatty() else "jsonl")
+
+
+def _is_among(output: Path, given: Path) -> bool:
+    if given.is_dir():
+        return output.resolve().is_relative_to(given.resolve())
+    return given.exists() and output.samefile(given)

@@ -1,0 +1,75 @@
+"""Choosing the reader for a file."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+
+from sayso.errors import SaysoError
+from sayso.files.columns import is_text_name
+from sayso.files.delimited import delimited_table, find_separator
+from sayso.files.source import Source
+from sayso.files.structured import TEXT_COLUMN, json_lines_table, json_table, parquet_table
+from sayso.files.table import Table
+
+FORMAT_BY_SUFFIX = {
+    **dict.fromkeys(("csv", "tsv", "tab"), "csv"),
+    **dict.fromkeys(("xlsx", "xlsm", "xlsb", "xls", "ods"), "xlsx"),
+    **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
+    "json": "json",
+    **dict.fromkeys(("parquet", "pq"), "parquet"),
+    **dict.fromkeys(("txt", "text", "md"), "lines"),
+}
+INPUT_FORMATS = (*dict.fromkeys(FORMAT_BY_SUFFIX.values()), "document")
+
+_FORMAT_BY_MAGIC = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1": "parquet"}
+_NOT_TEXT = (
+    b"%PDF",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"\x7fELF",
+    b"BZh9",
+    b"\xfd7zX",
+    b"7z\xbc",
+)
+_JSON_OPENING = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{"\]]|$))')
+
+
+def read_tables(source: Source, wanted: Collection[str], format: str | None = None) -> list[Table]:
+    """A file's tables. `wanted` holds the column names that the user gave."""
+    match format or _format_of(source, wanted):
+        case "csv":
+            return [delimited_table(source, wanted)]
+        case "xlsx":
+            from sayso.files.workbook import workbook_tables
+
+            return workbook_tables(source, wanted)
+        case "jsonl":
+            return [json_lines_table(source)]
+        case "json":
+            return [json_table(source)]
+        case "parquet":
+            return [parquet_table(source)]
+        case "document":
+            return [Table(source.name, lambda: iter([{TEXT_COLUMN: "".join(source.lines())}]))]
+    return [Table(source.name, lambda: ({TEXT_COLUMN: x.rstrip("\r\n")} for x in source.lines()))]
+
+
+def _format_of(source: Source, wanted: Collection[str]) -> str:
+    head = source.head()
+    if head[:4] in _FORMAT_BY_MAGIC:
+        return _FORMAT_BY_MAGIC[head[:4]]
+    if head.startswith(_NOT_TEXT):
+        raise SaysoError(f"{source} is not text. Give CSV, XLSX, JSON, Parquet or plain text.")
+    named = FORMAT_BY_SUFFIX.get(source.suffix)
+    # Excel saves tab-separated tables as .txt, and some firms' exports call them .xls.
+    if named and named != "lines" and source.suffix != "xls":
+        return named
+    first = "".join(islice(filter(str.strip, source.lines()), 1)).strip()
+    if _JSON_OPENING.match(first):
+        return "json"
+    separator = find_separator(source)
+    names = [name.strip('" ') for name in first.split(separator or "\n")]
+    has_header = any(map(is_text_name, names)) and (separator or not named)
+    is_table = has_header or separator == "\t" or any(name != TEXT_COLUMN for name in wanted)
+    return "csv" if is_table or (separator and not named and ", " not in first) else "lines"

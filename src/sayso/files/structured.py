@@ -1,0 +1,108 @@
+"""JSON, JSON Lines and Parquet."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from sayso.errors import SaysoError
+from sayso.files.source import Source
+from sayso.files.table import Row, Table, flat_row
+
+TEXT_COLUMN = "text"
+_PARQUET_BATCH = 2000
+
+
+def json_lines(source: Source) -> Iterator[tuple[int, Any]]:
+    """Each value with its line number."""
+    for number, line in enumerate(source.lines(), 1):
+        if not line.isspace():
+            yield number, _parse(source, line, number)
+
+
+def json_lines_table(source: Source) -> Table:
+    return Table(source.name, lambda: (_row(source, *entry) for entry in json_lines(source)))
+
+
+def json_table(source: Source) -> Table:
+    """A list of records, perhaps inside an object; or one record; or JSON Lines misnamed."""
+    try:
+        _, _ = zip(range(2), json_lines(source), strict=False)
+    except (SaysoError, ValueError):
+        content = _parse(source, "".join(source.lines()) or "[]", 1)
+    else:
+        return json_lines_table(source)
+    rows = [_row(source, *entry) for entry in enumerate(_records(content), 1)]
+    return Table(source.name, lambda: iter(rows))
+
+
+def parquet_table(source: Source) -> Table:
+    import pyarrow
+    import pyarrow.parquet
+
+    def rows() -> Iterator[Row]:
+        try:
+            with source.binary() as stream:
+                for batch in pyarrow.parquet.ParquetFile(stream).iter_batches(_PARQUET_BATCH):
+                    yield from map(flat_row, batch.to_pylist())
+        except (pyarrow.ArrowException, OSError, ValueError) as error:
+            raise SaysoError(
+                f"{source} is not readable Parquet ({error}). Export it again."
+            ) from error
+
+    return Table(source.name, rows)
+
+
+def _parse(source: Source, text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line = first_line + min(error.lineno - 1, text.rstrip().count("\n"))
+        raise SaysoError(
+            f"{source}, line {line}: this is not JSON ({error.msg}, character {error.colno}). "
+            "Mend or remove that record."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise _too_deep(source, first_line) from error
+
+
+def _too_deep(source: Source, row: int) -> SaysoError:
+    return SaysoError(f"{source}, row {row}: a value is too deeply nested or too long. Flatten it.")
+
+
+def _row(source: Source, number: int, record: Any) -> Row:
+    if isinstance(record, list):
+        raise SaysoError(f"{source}, row {number}: it is a list. Make each record an object.")
+    try:
+        return flat_row(record if isinstance(record, dict) else {TEXT_COLUMN: record})
+    except RecursionError as error:
+        raise _too_deep(source, number) from error
+
+
+def _records(content: Any) -> list[Any]:
+    if not isinstance(content, dict):
+        return content if isinstance(content, list) else [content]
+    values = list(content.values())
+    if isinstance(content.get("columns"), list) and isinstance(content.get("data"), list):
+        return [
+            dict(zip(map(str, content["columns"]), row, strict=False)) for row in content["data"]
+        ]
+    if lists := list(_lists_of_objects(content, depth=4)):
+        return max(lists, key=len)
+    if values and all(isinstance(each, list) and len(each) == len(values[0]) for each in values):
+        return [dict(zip(content, row, strict=True)) for row in zip(*values, strict=True)]
+    if values and all(
+        isinstance(each, dict) and each.keys() == values[0].keys() for each in values
+    ):
+        # pandas writes a column at a time, keyed by row number.
+        if all(key.isdigit() for key in values[0]):
+            return [{name: column[key] for name, column in content.items()} for key in values[0]]
+        return [{"id": key} | record for key, record in content.items()]
+    return [content]
+
+
+def _lists_of_objects(content: dict[str, Any], depth: int) -> Iterator[list[Any]]:
+    for value in content.values():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            yield value
+        elif isinstance(value, dict) and depth:
+            yield from _lists_of_objects(value, depth - 1)
