@@ -19,7 +19,7 @@ from sources import SourceDocument, unlabelled_documents
 from tokenizers import Tokenizer
 
 from sayso.files.labelled import read_labelled
-from sayso.mining.model import Model, Scoring
+from sayso.mining.model import Scoring
 from sayso.records import LabelledSentence
 from sayso.training.batches import make_examples
 from sayso.training.export import to_model

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import sayso
-from sayso.cli import mine
+from sayso.cli import evaluate, mine, train
 from sayso.cli.terminal import say
 from sayso.errors import SaysoError
 
@@ -23,6 +23,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(mine.mine)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
 
 
 @app.callback(invoke_without_command=True)

@@ -21,6 +21,17 @@ Inputs = Annotated[
         show_default=False,
     ),
 ]
+Labels = Annotated[
+    list[str],
+    Argument(
+        metavar="LABELS...",
+        help="Files or folders of labelled sentences: spans as JSON Lines, or texts with a 0 or 1.",
+    ),
+]
+LabelKind = Annotated[
+    str | None, Option("--kind", help="The kind that a label of 1 stands for, such as suggestion.")
+]
+TextColumn = Annotated[str | None, Option("--text-column", help="Found unaided if not given.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", help="Write to this file. Its ending sets the format.")
 ]
@@ -67,8 +78,7 @@ def open_inputs(
     """The documents of the inputs, after telling the user what was chosen or left out."""
     if not inputs and sys.stdin.isatty():
         raise SaysoError("there is nothing to read. Give a file, as in: sayso mine reviews.csv")
-    if output and output.exists() and any(_is_among(output, Path(each)) for each in inputs or ()):
-        raise SaysoError(f"{output} is also an input. Choose another place for the output.")
+    check_apart(output, inputs or [])
     documents = read_documents(
         inputs or [STANDARD_INPUT],
         text_columns=text_columns or (),
@@ -84,6 +94,12 @@ def open_inputs(
 def record_format(output: Path | None, format: str | None) -> str | None:
     """The format to write records in, or None for the readable view on a terminal."""
     return output_format(output, format) or (None if sys.stdout.isatty() else "jsonl")
+
+
+def check_apart(output: Path | None, inputs: list[str]) -> None:
+    """Refuse to write over something that is being read."""
+    if output and output.exists() and any(_is_among(output, Path(each)) for each in inputs):
+        raise SaysoError(f"{output} is also an input. Choose another place for the output.")
 
 
 def _is_among(output: Path, given: Path) -> bool:

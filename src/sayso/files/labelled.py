@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sayso.errors import SaysoError
-from sayso.files.documents import read_documents
+from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import name_key
+from sayso.files.documents import read_documents
 from sayso.files.table import cell_text
 from sayso.records import (
     KIND_BY_TYPE,
@@ -39,6 +39,7 @@ def read_labelled(
     A file labels the kinds that its spans mention, unless a row's `kinds` lists them. A row with
     `"labels": "partial"` says nothing outside its spans. `kind` names what a 0 or 1 stands for.
     """
+    kind = kind and check_choice("kind", kind, KINDS)
     by_file: dict[str | None, list[Document]] = {}
     for document in read_documents(inputs, text_columns=text_column or ()):
         by_file.setdefault(document.file, []).append(document)

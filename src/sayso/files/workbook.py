@@ -60,15 +60,17 @@ def _grids(source: Source) -> dict[str, list[list[Any]]]:
                 raise SaysoError(f"{source} unpacks to over 2 GB. Save it as CSV.")
         stream.seek(0)
         try:
-            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
-            return {
-                sheet: [[*map(_cell, row)] for row in book.get_sheet_by_name(sheet).to_python()]
-                for sheet in book.sheet_names
-            }
+            book = CalamineWorkbook.from_filelike(stream)
+            return {sheet: _grid(book, sheet) for sheet in book.sheet_names}
         except CalamineError as error:
             raise SaysoError(
                 f"{source} is not a readable workbook ({error}). Save it again, with no password."
             ) from error
+
+
+def _grid(book: CalamineWorkbook, sheet: str) -> list[list[Any]]:
+    rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
+    return [[*map(_cell, row)] for row in rows]
 
 
 def _cell(cell: Any) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from sayso.errors import SaysoError
-from sayso.mining.folders import BUNDLED, read_manifest
+from sayso.mining.folders import BUNDLED, MANIFEST, read_manifest
 from sayso.records import Finding, SplitDocument
 
 
@@ -35,6 +35,11 @@ def load_finder(model: str | Path, *, min_score: float | None = None) -> Finder:
         module = _BY_SAVED_METHOD[method]
     finder: Finder = import_module(module).load(folder, min_score)
     return finder
+
+
+def is_model(name: str) -> bool:
+    """Whether `name` is a bundled or a saved model, and not something else such as an encoder."""
+    return name in BUNDLED or Path(name, MANIFEST).is_file()
 
 
 def model_folder(model: str | Path) -> Path:

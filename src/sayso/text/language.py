@@ -15,6 +15,8 @@ _LONG_ENOUGH_TO_TRUST = 120
 _FEWEST_FOREIGN_WORDS = 3
 _FAMILIAR_SHARE = 0.8
 _UNKNOWN = "un"
+# In nats. A word that several languages share, such as "Personal", is most often English.
+_PRIOR = dict.fromkeys(LANGUAGES, 0.0) | {"en": 2.5}
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
 # CLD2 rejects control characters, and emoji say nothing about language.
@@ -36,7 +38,7 @@ def detect_language(text: str) -> str:
     if not words:
         return LANGUAGES[0]
     weights = {lang: [*filter(None, map(_weights(lang).get, words))] for lang in LANGUAGES}
-    nearest = max(LANGUAGES, key=lambda lang: sum(weights[lang]) + (lang == guess))
+    nearest = max(LANGUAGES, key=lambda lang: sum(weights[lang]) + _PRIOR[lang] + (lang == guess))
     familiar = len(weights[nearest]) / len(words)
     if familiar >= _FAMILIAR_SHARE or guess in LANGUAGES:
         return nearest

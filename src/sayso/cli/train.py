@@ -1,0 +1,64 @@
+"""`sayso train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sayso.cli import options
+from sayso.cli.terminal import counted, progress_bar, say
+
+
+def train(
+    labels: options.Labels,
+    output: Annotated[Path, Option("--output", "-o", help="The folder to save the model in.")],
+    method: Annotated[str, Option(help="What to train: tagger, or a published method.")] = "tagger",
+    start: Annotated[
+        str | None,
+        Option(
+            "--from",
+            help="The model or Hugging Face encoder that a tagger starts from.  [default: default]",
+        ),
+    ] = None,
+    kind: options.LabelKind = None,
+    text_column: options.TextColumn = None,
+    epochs: Annotated[int | None, Option(min=1, help="Passes over the labels.")] = None,
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
+) -> None:
+    """Train a finder on labelled sentences, and score it on those held out."""
+    from sayso.cli.view import show_table
+    from sayso.evaluation.scoring import evaluate
+    from sayso.files.labelled import read_labelled
+    from sayso.mining.finder import is_model, load_finder
+    from sayso.training import methods
+    from sayso.training.splits import split_labels
+
+    splits = split_labels(read_labelled(labels, kind=kind, text_column=text_column), seed)
+    say(
+        f"Learning from {counted(len(splits.train), 'sentence')}, with {len(splits.dev):,} to set "
+        f"thresholds and {len(splits.test):,} to test."
+    )
+    # Loaded now, since training may replace the folder that it starts from.
+    has_before = method == "tagger" and is_model(start or "default")
+    finders = {"before": load_finder(start or "default")} if has_before else {}
+    with progress_bar("Training") as advance:
+        job = methods.Job(
+            train=splits.train,
+            dev=splits.dev,
+            folder=output,
+            start=start,
+            epochs=epochs,
+            seed=seed,
+            progress=advance,
+        )
+        methods.train(job, method)
+    finders["after"] = load_finder(output)
+    say("On the test split:" if splits.test else "On the dev split, which also set the threshold:")
+    show_table(
+        [
+            {"model": name} | row
+            for name, finder in finders.items()
+            for row in evaluate(finder, splits.test or splits.dev).rows()
+        ]
+    )
+    say(f"Wrote {output}. Use it with: sayso mine INPUT --model {output}")
