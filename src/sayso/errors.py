@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 
 class SaysoError(Exception):
-    """Bad input or a bad request. The message names the cause and, where there is one, the remedy."""
+    """Bad input or a bad request. The message names the cause and any remedy."""
 
 
 def require_extra(extra: str, *modules: str) -> None:

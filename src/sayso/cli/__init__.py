@@ -3,15 +3,17 @@
 import os
 import signal
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import sayso
-from sayso.cli import evaluate, mine, train
 from sayso.cli.terminal import say
 from sayso.errors import SaysoError
 
+# Each is a function of that name in a module of that name.
+_COMMANDS = ("mine", "report", "why", "patterns", "grammar", "train", "evaluate")
 _INTERRUPTED = 130
 
 app = typer.Typer(
@@ -22,9 +24,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(mine.mine)
-app.command()(train.train)
-app.command()(evaluate.evaluate)
 
 
 @app.callback(invoke_without_command=True)
@@ -39,6 +38,8 @@ def _options(
 def main() -> None:
     # As an exception, termination removes unfinished files on its way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
+        app.command()(getattr(import_module(f"sayso.cli.{name}"), name))
     try:
         app(prog_name="sayso")
     except SaysoError as error:

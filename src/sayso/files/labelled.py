@@ -48,7 +48,7 @@ def read_labelled(
     if not chosen:
         splits = sorted({each.split for each in sentences if each.split})
         raise SaysoError(
-            f"no sentence is in the split '{split}'. The splits here: {', '.join(splits) or 'none'}."
+            f"no sentence is in the split '{split}'. There are: {', '.join(splits) or 'none'}."
             if sentences
             else "there are no labelled sentences in the input."
         )

@@ -27,7 +27,7 @@ class Job:
     progress: Callable[[int, int], None] = lambda done, total: None
 
 
-# A method's module has `train(job: Job) -> None`. After it stand its extra and that extra's modules.
+# A method's module, which has `train(job: Job) -> None`; its extra; that extra's modules.
 METHODS: dict[str, tuple[str, ...]] = {
     "tagger": ("sayso.training.finetune", "train", "torch", "onnx"),
 }
