@@ -2,33 +2,56 @@
 
     python recipes/bundled_models.py DATA WORK [STEP...]
 
-DATA is the folder that docs/model-card.md describes. WORK takes checkpoints: a run that is
-stopped goes on where it was, and a step whose result is already there is skipped.
+DATA is the folder that docs/model-card.md describes. WORK takes checkpoints and results: a run
+that is stopped goes on where it was. With no STEP, `default` and `accurate` are trained from the
+committed labels. `teacher` and `soft_labels`, in that order, make the teacher's labels again.
 """
 
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import torch
-from label_files import FOLDER, read_labels
+from label_files import FOLDER, join_labels, read_labels, write_labels
+from pool import teacher_pool
 from sources import SourceDocument, unlabelled_documents
 from tokenizers import Tokenizer
 
 from sayso.files.labelled import read_labelled
-from sayso.mining.model import Scoring
+from sayso.mining.miner import usable_cores
+from sayso.mining.model import Model, Scoring
 from sayso.records import LabelledSentence
 from sayso.training.batches import make_examples
+from sayso.training.distil import Teacher
 from sayso.training.export import to_model
 from sayso.training.loop import Schedule, fit
 from sayso.training.network import Network
-from sayso.training.pretrained import pretrained_network, pretrained_tokenizer
+from sayso.training.pretrained import (
+    pretrained_network,
+    pretrained_tokenizer,
+)
 
 TEACHER_ENCODER = "FacebookAI/xlm-roberta-base"
+STUDENT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+VOCABULARY = 30_000
+SENTENCES_IN_A_PART = 10_000
+
 TEACHER = Schedule(epochs=1, encoder_rate=7e-5, frozen_layers=2, pieces_per_batch=800)
+TEACHER_SENTENCES = 500_000
+TEACHER_SCREEN = 0.02
+ACCURATE = Schedule(epochs=1, encoder_rate=1.5e-4, embedding_rate=0.0, pieces_per_batch=1200)
+DEFAULT = Schedule(
+    epochs=1,
+    encoder_rate=2.5e-3,
+    head_rate=2e-3,
+    embedding_rate=1.5e-3,
+    pieces_per_batch=3000,
+    dropout=0.1,
+)
 
 
 class Recipe:
@@ -36,17 +59,39 @@ class Recipe:
         self.data, self.work = data, work
         work.mkdir(parents=True, exist_ok=True)
 
-    @cached_property
-    def documents(self) -> dict[tuple[str, str], SourceDocument]:
-        return {(each.source, each.id): each for each in unlabelled_documents(self.data)}
+    def teacher(self) -> None:
+        """One pass over the first round of labels, then one over the second and the findings."""
+        torch.manual_seed(0)
+        tokenizer = pretrained_tokenizer(TEACHER_ENCODER)
+        network = pretrained_network(TEACHER_ENCODER, layers=10)
+        first = self._added("round-1")
+        self._train("teacher-1", network, tokenizer, first, replace(TEACHER, decay_share=0.02))
+        second = self._added("round-2") + self._findings("train")
+        self._train(
+            "teacher-2", network, tokenizer, second, replace(TEACHER, decay_share=0.9, seed=1)
+        )
+        to_model(network, tokenizer, Scoring()).save(self.work / "teacher")
 
-    def findings(self, split: str) -> list[LabelledSentence]:
-        return read_labelled(self.data / "findings", split=split)
+    def soft_labels(self) -> None:
+        model = Model.load(self.work / "teacher")
+        teacher = Teacher(replace(model, scoring=Scoring(screen=TEACHER_SCREEN)))
+        seen = self._added("round-1") + self._added("round-2") + self._findings("train")
+        pool = teacher_pool(self._documents.values(), self.data, (each.text for each in seen))
 
-    def added(self, name: str) -> list[LabelledSentence]:
-        return read_labels(FOLDER / f"{name}.jsonl.xz", self.documents)
+        def label_part(first: int) -> Path:
+            path = self.work / f"soft-{first}.jsonl.xz"
+            if not path.exists():
+                places, texts = zip(*pool[first : first + SENTENCES_IN_A_PART], strict=True)
+                write_labels(path, zip(places, teacher.soft_labels(texts), strict=True))
+                print(f"soft labels: from sentence {first} of {len(pool)}", flush=True)
+            return path
 
-    def train(
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            firsts = range(0, min(len(pool), TEACHER_SENTENCES), SENTENCES_IN_A_PART)
+            parts = list(threads.map(label_part, firsts))
+        join_labels(parts, FOLDER / "teacher.jsonl.xz")
+
+    def _train(
         self,
         name: str,
         network: Network,
@@ -72,26 +117,18 @@ class Recipe:
         torch.save(network.state_dict(), checkpoint)
         checkpoint.rename(result)
 
-    def teacher(self) -> None:
-        """One pass over the first round of labels, then one over the second and the findings."""
-        torch.manual_seed(0)
-        tokenizer = pretrained_tokenizer(TEACHER_ENCODER)
-        network = pretrained_network(TEACHER_ENCODER, layers=10)
-        self.train(
-            "teacher-1",
-            network,
-            tokenizer,
-            self.added("round-1"),
-            replace(TEACHER, decay_share=0.02),
-        )
-        second = self.added("round-2") + self.findings("train")
-        self.train(
-            "teacher-2", network, tokenizer, second, replace(TEACHER, decay_share=0.9, seed=1)
-        )
-        to_model(network, tokenizer, Scoring()).save(self.work / "teacher")
+    @cached_property
+    def _documents(self) -> dict[tuple[str, str], SourceDocument]:
+        return {(each.source, each.id): each for each in unlabelled_documents(self.data)}
+
+    def _findings(self, split: str) -> list[LabelledSentence]:
+        return read_labelled(self.data / "findings", split=split)
+
+    def _added(self, name: str) -> list[LabelledSentence]:
+        return read_labels(FOLDER / f"{name}.jsonl.xz", self._documents)
 
 
 if __name__ == "__main__":
     recipe = Recipe(Path(sys.argv[1]), Path(sys.argv[2]))
-    for step in sys.argv[3:]:
+    for step in sys.argv[3:] or ("default", "accurate"):
         getattr(recipe, step)()

@@ -28,18 +28,16 @@ class Place(NamedTuple):
 
 
 def write_labels(path: Path, labelled: Iterable[tuple[Place, Iterable[Label]]]) -> None:
-    rows = sorted([*place, [*map(_packed, labels)]] for place, labels in labelled)
-    with replacing(path) as draft, lzma.open(draft, "wt", encoding="utf-8") as file:
-        file.writelines(json.dumps(row, separators=(",", ":")) + "\n" for row in [HEADER, *rows])
+    _write_rows(path, ([*place, [*map(_packed, labels)]] for place, labels in labelled))
+
+
+def join_labels(parts: Iterable[Path], path: Path) -> None:
+    _write_rows(path, (row for part in parts for row in _read_rows(part)))
 
 
 def read_labels(
     path: Path, documents: Mapping[tuple[str, str], SourceDocument]
 ) -> list[LabelledSentence]:
-    with lzma.open(path, "rt", encoding="utf-8") as file:
-        header, *rows = map(json.loads, file)
-    if header != HEADER:
-        raise ValueError(f"{path} is in an unknown format: {header}")
     return [
         LabelledSentence(
             id=f"{source}/{document}/{start}",
@@ -47,8 +45,22 @@ def read_labels(
             lang=documents[source, document].lang,
             labels=tuple(_unpacked(*label) for label in labels),
         )
-        for source, document, start, end, labels in rows
+        for source, document, start, end, labels in _read_rows(path)
     ]
+
+
+def _write_rows(path: Path, rows: Iterable[list[Any]]) -> None:
+    ordered = [HEADER, *sorted(rows, key=lambda row: row[:4])]
+    with replacing(path) as draft, lzma.open(draft, "wt", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, separators=(",", ":")) + "\n" for row in ordered)
+
+
+def _read_rows(path: Path) -> list[list[Any]]:
+    with lzma.open(path, "rt", encoding="utf-8") as file:
+        header, *rows = map(json.loads, file)
+    if header != HEADER:
+        raise ValueError(f"{path} is in an unknown format: {header}")
+    return rows
 
 
 def _packed(label: Label) -> list[Any]:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -36,3 +37,20 @@ def sayso(tmp_path):
         return result
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _without_skips((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _without_skips((yield))
+
+
+def _without_skips(report):
+    """Continuous integration installs everything, so there a skipped test is a fault."""
+    if report.skipped and os.environ.get("SAYSO_FORBID_SKIPS"):
+        report.outcome = "failed"
+    return report

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated
 
@@ -38,6 +39,7 @@ def _options(
 def main() -> None:
     # As an exception, termination removes unfinished files on its way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    warnings.showwarning = lambda message, *_, **__: say(f"sayso: {message}")
     for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
         app.command()(getattr(import_module(f"sayso.cli.{name}"), name))
     try:

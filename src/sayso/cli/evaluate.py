@@ -30,6 +30,7 @@ def evaluate(
     from sayso.evaluation import scoring
     from sayso.files.labelled import read_labelled
     from sayso.mining.finder import load_finder
+    from sayso.mining.miner import languages_of
 
     format = options.record_format(output, format)
     options.check_apart(output, labels)
@@ -42,6 +43,9 @@ def evaluate(
     say(f"Scoring {counted(len(usable), 'sentence')}. Left out {partial:,} partly labelled.")
     if split is None and any(sentence.split == "train" for sentence in usable):
         say("These include the train split. Give --split test to leave it out.")
+    for name, finder in finders.items():
+        if unread := sum(sentence.lang not in languages_of(finder) for sentence in usable):
+            say(f"{name} does not read the language of {unread:,} of them, which are left out.")
     rows = [
         {"model": name} | row
         for name, finder in finders.items()

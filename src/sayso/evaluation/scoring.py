@@ -8,7 +8,7 @@ from typing import Any
 
 from sayso.evaluation.measures import Counts, Tally, count
 from sayso.mining.finder import Finder
-from sayso.mining.miner import Miner
+from sayso.mining.miner import Miner, languages_of
 from sayso.records import KINDS, Document, Extent, Finding, Label, LabelledSentence, Span
 
 Cell = tuple[str, str]
@@ -49,7 +49,9 @@ class Scores:
 
 
 def evaluate(finder: Finder, sentences: Sequence[LabelledSentence]) -> Scores:
-    return score(sentences, predict(finder, sentences))
+    """Sentences in a language that the finder does not read are left out."""
+    readable = [sentence for sentence in sentences if sentence.lang in languages_of(finder)]
+    return score(readable, predict(finder, readable))
 
 
 def predict(finder: Finder, sentences: Sequence[LabelledSentence]) -> list[list[Label]]:

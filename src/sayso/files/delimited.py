@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.files.columns import is_text_name
 from sayso.files.grid import grid_table
 from sayso.files.source import LONGEST_LINE, Source
 from sayso.files.table import Table
@@ -54,9 +55,9 @@ def _regularity(source: Source, separator: str) -> tuple[float, int]:
     widths = Counter(map(len, rows))
     best = (0.0, 0)
     for position, header in enumerate(rows[:_DEEPEST_HEADER]):
-        # In prose a comma has a space after it. A header may too, but then it is only names.
+        # In prose a comma has a space after it. A header may too, but then it names the text.
         is_prose = all(cell.startswith(" ") for cell in header[1:]) and (
-            position > 0 or any(len(cell.split()) > 2 for cell in header)
+            position > 0 or not any(map(is_text_name, header))
         )
         if len(header) > 1 and not is_prose:
             share = widths[len(header)] / (len(rows) - position)

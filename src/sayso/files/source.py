@@ -24,7 +24,7 @@ LONGEST_LINE = 50_000_000
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 class Source:
@@ -78,8 +78,11 @@ class Source:
                 f"{self}, line {number}: it is over {LONGEST_LINE:,} characters long. "
                 "Divide it, or save the file as JSON Lines."
             )
-        if "\0\0" in line:
-            raise SaysoError(f"{self}, line {number}: this is not text. Export the file again.")
+        if "\0" in line and 4 * line.count("\0") > len(line):
+            raise SaysoError(
+                f"{self}, line {number}: this is not text, or is UTF-16 without its mark. "
+                "Export the file again, or name its encoding with --encoding."
+            )
         try:
             line.encode()
         except UnicodeEncodeError as error:
@@ -98,10 +101,18 @@ class Source:
                 return codecs.lookup(self._given_encoding).name
             except LookupError as error:
                 raise SaysoError(f"{error}. Try utf-8, cp1252 or utf-16.") from error
-        best = charset_normalizer.from_bytes(
-            self._telling_block(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-        ).best()
-        return best.encoding if best else "utf_8"
+        matches = charset_normalizer.from_bytes(
+            self._telling_block(),
+            cp_isolation=_ENCODINGS,
+            threshold=10,
+            preemptive_behaviour=False,
+        )
+        # Text that is valid UTF-8 is never meant as anything else, however odd it looks.
+        return (
+            min(matches, key=lambda match: match.encoding != "utf_8").encoding
+            if matches
+            else "utf_8"
+        )
 
     def _telling_block(self) -> bytes:
         """The first block with more than ASCII in it, ending on a whole character."""

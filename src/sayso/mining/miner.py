@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,18 +23,17 @@ _CHARACTERS_FOR_A_ROW = 40
 
 @dataclass(frozen=True, slots=True)
 class Mined:
-    """One document's outcome. A blank one has no language, and a skipped one no sentences."""
+    """One document's outcome. A blank one has no language; a foreign one is in a language
+    that the finder does not read, and has no sentences.
+    """
 
     source: SplitDocument
     findings: list[Finding]
+    is_foreign: bool = False
 
     @property
     def is_blank(self) -> bool:
         return not self.source.lang
-
-    @property
-    def is_foreign(self) -> bool:
-        return not self.is_blank and self.source.lang not in LANGUAGES
 
 
 @dataclass
@@ -79,7 +78,6 @@ class Miner:
             raise SaysoError(f"the least score is {min_score}. Give one from 0 to 1.")
         if workers is not None and workers < 1:
             raise SaysoError(f"the number of workers is {workers}. Give 1 or more.")
-        self._lang = lang and check_choice("language", lang, LANGUAGES)
         self._kinds = _chosen("kind", kinds, KINDS)
         self._types = _chosen("type", types, TYPES)
         if self._kinds and (
@@ -92,19 +90,21 @@ class Miner:
         self._min_score = min_score or 0.0
         self._workers = workers or usable_cores()
         finder = load_finder(model, min_score=min_score) if isinstance(model, str | Path) else model
+        self.languages = languages_of(finder)
+        self._lang = lang and check_choice("language of this model", lang, self.languages)
         self._finder = AnswerFinder(finder, answers_are) if answers_are else finder
 
     def __call__(self, text: str | Document | None) -> list[Finding]:
         """The findings of one text, in text order."""
         (outcome,) = self._mine_batch([_as_document(text, None)])
-        return _findings_or_warning(outcome)
+        return self._findings_or_warning(outcome)
 
     def stream(self, texts: Iterable[str | Document | None]) -> Iterator[list[Finding]]:
         """A list of findings for each text, lazily and in input order.
 
         A plain string's `doc` is its position, from 1. None and NaN are blank.
         """
-        return map(_findings_or_warning, self.outcomes(texts))
+        return map(self._findings_or_warning, self.outcomes(texts))
 
     def outcomes(self, texts: Iterable[str | Document | None]) -> Iterator[Mined]:
         """As `stream`, with each document's language and sentences, and without warnings."""
@@ -126,12 +126,23 @@ class Miner:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _mine_batch(self, documents: list[Document]) -> list[Mined]:
-        sources = [split_document(document, self._lang) for document in documents]
+        sources = [split_document(document, self._lang, self.languages) for document in documents]
         found = iter(self._finder.find([source for source in sources if source.sentences]))
         return [
-            Mined(source, [*filter(self._is_wanted, next(found))] if source.sentences else [])
+            Mined(source, [*filter(self._is_wanted, next(found))])
+            if source.sentences
+            else Mined(source, [], is_foreign=source.lang not in ("", *self.languages))
             for source in sources
         ]
+
+    def _findings_or_warning(self, outcome: Mined) -> list[Finding]:
+        if outcome.is_foreign:
+            warnings.warn(
+                f"text in '{outcome.source.lang}' was not mined: this model reads "
+                f"{', '.join(self.languages)}. If the language is wrong, pass lang= to Miner.",
+                stacklevel=3,
+            )
+        return outcome.findings
 
     def _is_wanted(self, finding: Finding) -> bool:
         return (
@@ -141,13 +152,20 @@ class Miner:
         )
 
 
-def split_document(document: Document, lang: str | None = None) -> SplitDocument:
-    """The document with its language, and its sentences if that language is one of ours."""
+def split_document(
+    document: Document, lang: str | None = None, languages: Collection[str] = LANGUAGES
+) -> SplitDocument:
+    """The document with its language, and its sentences if that language is among `languages`."""
     if not document.text or document.text.isspace():
         return SplitDocument(document, "", ())
     lang = document.lang or lang or detect_language(document.text)
-    sentences = split_sentences(document.text, lang) if lang in LANGUAGES else ()
+    sentences = split_sentences(document.text, lang) if lang in languages else ()
     return SplitDocument(document, lang, sentences)
+
+
+def languages_of(finder: Finder) -> tuple[str, ...]:
+    """A finder that reads only some of the languages lists them as its `languages`."""
+    return getattr(finder, "languages", LANGUAGES)
 
 
 def usable_cores() -> int:
@@ -180,13 +198,3 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
             batch, size, limit = [], 0, min(2 * limit, _BATCH_CHARACTERS)
     if batch:
         yield batch
-
-
-def _findings_or_warning(outcome: Mined) -> list[Finding]:
-    if outcome.is_foreign:
-        warnings.warn(
-            f"text in '{outcome.source.lang}' was not mined: sayso reads {', '.join(LANGUAGES)}. "
-            "If the language is wrong, pass lang= to Miner.",
-            stacklevel=3,
-        )
-    return outcome.findings

@@ -15,7 +15,7 @@ _LONG_ENOUGH_TO_TRUST = 120
 _FEWEST_FOREIGN_WORDS = 3
 _FAMILIAR_SHARE = 0.8
 _UNKNOWN = "un"
-# In nats. A word that several languages share, such as "Personal", is most often English.
+# In nats. A word that several languages share, such as "Texas", is most often English.
 _PRIOR = dict.fromkeys(LANGUAGES, 0.0) | {"en": 2.5}
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint clean
+
+demo: .venv/base
+	$(BIN)/sayso mine examples/reviews.csv
+	$(BIN)/sayso report examples/reviews.csv -o report.html
+
+test: .venv/dev
+	$(BIN)/python -m pytest -q -rs
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+clean:
+	rm -rf .venv report.html
+
+.venv/base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	touch $@
+
+# PyTorch is pinned here so that the training tests' seeded results stay put.
+.venv/dev: .venv/base
+	$(PIP) torch==2.13.0
+	$(PIP) -e ".[train,methods,dev]"
+	sh scripts/install-spacy-model.sh $(BIN)/python
+	touch $@

@@ -1,0 +1,89 @@
+"""Choosing the unlabelled sentences that the teacher labels and the vocabulary is cut for."""
+
+import gzip
+import json
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from label_files import Place
+from sources import SourceDocument
+
+from sayso.records import LANGUAGES
+from sayso.text.sentences import split_sentences
+
+_LONGEST = 400
+_VOCABULARY_SENTENCES = 15_000
+# The largest sources would otherwise set the tone.
+_MOST_SENTENCES = {
+    "corpora/climate-articles": 3_000,
+    "corpora/reviews-en-clothing": 30_000,
+    "corpora/reviews-en-hotels-datafiniti": 30_000,
+    "corpora/reviews-en-michelin": 8_000,
+    "corpora/reviews-en-zomato": 14_000,
+    "corpora/reviews-fr-insurance": 75_000,
+    "corpora/text-es-films": 40_000,
+    "corpora/text-fr-chat": 4_000,
+    "corpora/text-fr-tatoeba": 15_000,
+}
+
+
+def teacher_pool(
+    documents: Iterable[SourceDocument], data: Path, labelled: Iterable[str]
+) -> list[tuple[Place, str]]:
+    """Distinct sentences in a seeded order, none already labelled and none held out anywhere."""
+    by_source = defaultdict(list)
+    for place, _, text in _sentences(documents, {*map(_key, labelled), *_held_out(data)}):
+        if len(text) <= _LONGEST:
+            by_source[place.source].append((place, text))
+    chooser = random.Random(0)
+    pool = [
+        sentence
+        for source, all_of_it in by_source.items()
+        for sentence in chooser.sample(
+            all_of_it, min(len(all_of_it), _MOST_SENTENCES.get(source, len(all_of_it)))
+        )
+    ]
+    return chooser.sample(pool, len(pool))
+
+
+def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[list[str]]:
+    """For each language, the opening sentences of each source."""
+    by_source = defaultdict(list)
+    for place, lang, text in _sentences(documents, set(_held_out(data))):
+        by_source[lang, place.source].append(text)
+    return [
+        [
+            text
+            for (lang, _), texts in by_source.items()
+            if lang == wanted
+            for text in texts[:_VOCABULARY_SENTENCES]
+        ]
+        for wanted in LANGUAGES
+    ]
+
+
+def _sentences(
+    documents: Iterable[SourceDocument], seen: set[str]
+) -> Iterator[tuple[Place, str, str]]:
+    for source, document, lang, text in documents:
+        for sentence in split_sentences(text, lang):
+            if len(key := _key(sentence.text)) > 2 and key not in seen:
+                seen.add(key)
+                yield Place(source, document, sentence.start, sentence.end), lang, sentence.text
+
+
+def _held_out(data: Path) -> Iterator[str]:
+    """Every dev and test sentence, and all of SemEval, in case a corpus repeats one."""
+    for folder in ("findings", "conditions", "suggestions"):
+        for path in sorted((data / folder).glob("*.jsonl.gz")):
+            with gzip.open(path, "rt", encoding="utf-8") as lines:
+                for row in map(json.loads, lines):
+                    if row["split"] != "train" or path.name.startswith("semeval"):
+                        yield _key(row["text"])
+
+
+def _key(text: str) -> str:
+    return re.sub(r"\W+", "", text.lower())

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from sayso import SaysoError
+from sayso.files.labelled import labelled_record, read_labelled
+from sayso.records import Label
+
+SPAN = {"start": 9, "end": 19, "label": "condition", "type": "hypothetical", "cue": [9, 11]}
+ROW = {"id": "a", "lang": "en", "text": "It leaks if you tip", "spans": [SPAN]}
+
+
+def saved(tmp_path, *rows):
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return tmp_path / "labels.jsonl"
+
+
+def test_a_file_is_complete_only_for_the_kinds_that_it_mentions(tmp_path):
+    full, partial = read_labelled(saved(tmp_path, ROW, ROW | {"labels": "partial"}))
+    assert full.labels == (Label("condition", 9, 19, "hypothetical", (9, 11)),)
+    assert (full.complete, partial.complete) == ({"condition"}, set())
+
+
+def test_records_read_back_the_same(tmp_path):
+    sentences = read_labelled(
+        saved(tmp_path, ROW | {"kinds": ["condition", "reason"], "split": "dev"})
+    )
+    assert read_labelled(saved(tmp_path, *map(labelled_record, sentences))) == sentences
+
+
+def test_sentence_labels_need_a_kind(tmp_path):
+    (tmp_path / "a.csv").write_text("Text;Label\nPlease add tabs;1\nIt is blue;0\n")
+    with pytest.raises(SaysoError, match="--kind"):
+        read_labelled(tmp_path / "a.csv")
+    sentences = read_labelled(tmp_path / "a.csv", kind="suggestion")
+    assert [each.verdicts for each in sentences] == [{"suggestion": True}, {"suggestion": False}]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"end": 99}, "9:99 is not in its text"),
+        ({"label": "wish"}, "'wish' is not a kind"),
+        ({"type": "cause"}, "not a type of condition"),
+        ({"cue": [1]}, "malformed"),
+    ],
+)
+def test_a_bad_span_names_its_row(tmp_path, change, message):
+    with pytest.raises(SaysoError, match=f"row a: .*{message}"):
+        read_labelled(saved(tmp_path, ROW | {"spans": [SPAN | change]}))

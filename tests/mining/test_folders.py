@@ -1,0 +1,41 @@
+import json
+import shutil
+
+import pytest
+
+from sayso import Miner, SaysoError
+from sayso.mining.folders import BUNDLED
+from sayso.mining.model import Model
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(BUNDLED["default"], tmp_path / "my model")
+
+
+def test_the_bundled_models_fit_in_55_megabytes():
+    assert sum(file.stat().st_size for each in BUNDLED.values() for file in each.iterdir()) <= 55e6
+
+
+def test_a_damaged_file_is_named(folder):
+    (folder / "spans.onnx").write_bytes(b"cut short")
+    with pytest.raises(SaysoError, match=r"spans\.onnx is missing or damaged"):
+        Miner(folder)
+
+
+def test_a_newer_format_asks_for_an_upgrade(folder):
+    (folder / "model.json").write_text(json.dumps({"format_version": 99, "method": "tagger"}))
+    with pytest.raises(SaysoError, match="Upgrade"):
+        Miner(folder)
+
+
+def test_saving_again_keeps_the_users_own_files(folder):
+    (folder / "notes.txt").write_text("mine")
+    Model.load(folder).save(folder)
+    assert (folder / "notes.txt").read_text() == "mine"
+    assert Miner(folder)("Please add tabs.") == Miner()("Please add tabs.")
+
+
+def test_saving_refuses_a_folder_that_is_not_a_model(folder, tmp_path):
+    with pytest.raises(SaysoError, match="is not a model"):
+        Model.load(folder).save(tmp_path)
