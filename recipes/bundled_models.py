@@ -42,6 +42,9 @@ SENTENCES_IN_A_PART = 10_000
 
 TEACHER = Schedule(epochs=1, encoder_rate=7e-5, frozen_layers=2, pieces_per_batch=800)
 TEACHER_SENTENCES = 500_000
+LANGUAGE_WEIGHTS = {"en": 0.7, "es": 1.0, "fr": 0.9, "it": 1.5}
+DEFAULT_TAUGHT = 300_000
+ACCURATE_TAUGHT = 120_000
 TEACHER_SCREEN = 0.02
 ACCURATE = Schedule(epochs=1, encoder_rate=1.5e-4, embedding_rate=0.0, pieces_per_batch=1200)
 DEFAULT = Schedule(
@@ -90,6 +93,54 @@ class Recipe:
             firsts = range(0, min(len(pool), TEACHER_SENTENCES), SENTENCES_IN_A_PART)
             parts = list(threads.map(label_part, firsts))
         join_labels(parts, FOLDER / "teacher.jsonl.xz")
+
+    def default(self) -> None:
+        """A small recurrent network learns from the teacher, and then from labels alone."""
+        torch.manual_seed(0)
+        network = network_over_embeddings(self._encoder(), width=256, layers="RRR", screen_after=1)
+        taught = self._taught(DEFAULT_TAUGHT) + self._labelled
+        self._train("default-1", network, self._tokenizer, taught, DEFAULT)
+        self._ship("default", network)
+
+    def accurate(self) -> None:
+        torch.manual_seed(0)
+        network = self._encoder()
+        taught = self._taught(ACCURATE_TAUGHT) + self._labelled
+        self._train("accurate-1", network, self._tokenizer, taught, ACCURATE)
+        self._ship("accurate", network)
+
+    def _ship(self, name: str, network: Network) -> None:
+        model = to_model(network, self._tokenizer, Scoring())
+        calibrate(model, self._findings("dev")).save(self.work / name)
+
+    def _encoder(self) -> Network:
+        kept = ids_in(pretrained_tokenizer(STUDENT_ENCODER), self._tokenizer)
+        return pretrained_network(STUDENT_ENCODER, kept_ids=kept)
+
+    def _taught(self, count: int) -> list[LabelledSentence]:
+        """A sample of the teacher's sentences that favours those in which it saw something."""
+        chooser = random.Random(0)
+
+        def rank(sentence: LabelledSentence) -> float:
+            seen = sum(label.chance for label in sentence.labels)
+            return chooser.expovariate(LANGUAGE_WEIGHTS[sentence.lang] * (0.15 + min(seen, 1.0)))
+
+        return sorted(self._added("teacher"), key=rank)[:count]
+
+    @cached_property
+    def _labelled(self) -> list[LabelledSentence]:
+        rounds = [each for number in (1, 2, 3) for each in self._added(f"round-{number}")]
+        return self._findings("train") + rounds + read_labelled(FOLDER / "invented.jsonl.gz")
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        path = self.work / "tokenizer.json"
+        if not path.exists():
+            samples = vocabulary_samples(self._documents.values(), self.data)
+            cut_vocabulary(pretrained_tokenizer(STUDENT_ENCODER), samples, VOCABULARY).save(
+                str(path)
+            )
+        return Tokenizer.from_file(str(path))
 
     def _train(
         self,

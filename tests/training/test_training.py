@@ -20,7 +20,7 @@ from sayso.training.network import Network
 from sayso.training.splits import split_labels
 
 MODEL = Model.load(BUNDLED["default"])
-THINGS = ["tabs", "maps", "fonts", "colours", "alarms", "stickers", "folders", "filters", "charts", "labels"]
+THINGS = ["tabs", "maps", "fonts", "alarms", "folders", "filters", "charts", "labels"]
 PLACES = ["menu", "sidebar", "header", "footer", "editor"]
 
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports its machinery when it runs, so that all start quickly."""
 
+import io
 import os
 import signal
 import sys
@@ -39,6 +40,8 @@ def _options(
 def main() -> None:
     # As an exception, termination removes unfinished files on its way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: say(f"sayso: {message}")
     for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
         app.command()(getattr(import_module(f"sayso.cli.{name}"), name))

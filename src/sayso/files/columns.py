@@ -64,6 +64,7 @@ def find_text_column(
     prose = [c for c in columns if words[c] >= max(1, _WORDS_IN_PROSE * len(cells[c]))]
     candidates = [c for c in columns if words[c] > len(cells[c]) or (is_text_name(c) and cells[c])]
     candidates = candidates or [c for c in columns if is_text_name(c) or words[c]]
+    candidates = [c for c in candidates if c in prose or not _is_decoy(c, (), ())]
     if not candidates:
         raise SaysoError(
             f"{file} has no column of text. Name one with --text-column:{_listed(columns)}"

@@ -27,9 +27,11 @@ def delimited_table(source: Source, wanted: Collection[str]) -> Table:
     if separator in ("\t", "|", _NO_SEPARATOR):
         # Programs that write these often quote nothing, so a quotation mark is just text.
         quotings.append({"quoting": csv.QUOTE_NONE})
+    header = next((line for line in source.lines() if separator in line), "").split(separator)
+    is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     failures = []
     for quoting in quotings:
-        grid = partial(_cells, source, delimiter=separator, **quoting)
+        grid = partial(_cells, source, delimiter=separator, skipinitialspace=is_spaced, **quoting)
         try:
             table = grid_table(source.name, grid, wanted)
             deque(table.rows(), maxlen=0)

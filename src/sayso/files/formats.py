@@ -1,5 +1,6 @@
 """Choosing the reader for a file."""
 
+import codecs
 import re
 from collections.abc import Collection
 from itertools import islice
@@ -64,7 +65,7 @@ def _format_of(source: Source, wanted: Collection[str]) -> str:
     named = FORMAT_BY_SUFFIX.get(source.suffix)
     # Excel saves tab-separated tables as .txt, and some firms' exports call them .xls.
     if named and named != "lines" and source.suffix != "xls":
-        return named
+        return "json" if named == "jsonl" and head.lstrip(codecs.BOM_UTF8)[:1] == b"[" else named
     first = "".join(islice(filter(str.strip, source.lines()), 1)).strip()
     if _JSON_OPENING.match(first):
         return "json"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.records import KIND_BY_TYPE, KINDS, overlap
+from sayso.records import KIND_BY_TYPE, KINDS
 
 WINDOW = 128
 """The most pieces that a network reads at once, its two markers included."""
@@ -40,12 +40,8 @@ def choose_spans(candidates: Sequence[Candidate], least: float) -> list[Candidat
     """
     chosen = []
     while sum(candidate.chance for candidate in candidates) >= least:
-        extents = [(first, last + 1) for first, last, _ in candidates]
-        near = [[overlap(one, other) >= 0.5 for other in extents] for one in extents]
-        support = [
-            sum(candidate.chance for candidate, close in zip(candidates, row, strict=True) if close)
-            for row in near
-        ]
+        near = [_overlapping_by_half(candidate, candidates) for candidate in candidates]
+        support = [sum([candidate.chance for candidate in close]) for close in near]
         # Adding its own chance favours the likeliest edges among spans of nearly equal support.
         best = max(range(len(support)), key=lambda i: support[i] + 0.2 * candidates[i].chance)
         if support[best] < least:
@@ -53,11 +49,21 @@ def choose_spans(candidates: Sequence[Candidate], least: float) -> list[Candidat
         winner = candidates[best]
         chosen.append(winner._replace(chance=min(support[best], 1.0)))
         candidates = [
-            candidate
-            for candidate, close in zip(candidates, near[best], strict=True)
-            if not close and candidate.first != winner.first
+            each for each in candidates if each.first != winner.first and each not in near[best]
         ]
     return chosen
+
+
+def _overlapping_by_half(one: Candidate, others: Sequence[Candidate]) -> list[Candidate]:
+    # `records.overlap` >= 0.5, rearranged into sums: the calls cost a tenth of all mining time.
+    first, last, _ = one
+    return [
+        other
+        for other in others
+        if 2 * ((last if last < other[1] else other[1]) - (first if first > other[0] else other[0]))
+        + 1
+        >= (last if last > other[1] else other[1]) - (first if first < other[0] else other[0])
+    ]
 
 
 def choose_types(logits: NDArray[np.float32], kinds: NDArray[np.int64]) -> list[int]:

@@ -12,7 +12,7 @@ from sayso.mining.runtime import Described, PieceExtent, Reading, Runtime
 from sayso.records import KINDS, TYPES, Extent, Finding, Label, Span, SplitDocument, overlap
 from sayso.text.words import whole_words
 
-_PIECES_PER_BATCH = 768
+_PIECES_PER_BATCH = 2048
 _SENTENCES_AT_ONCE = 5000
 _LEAST_SUPPORT = 0.02
 

@@ -21,7 +21,7 @@ _NEWTON_STEPS = 25
 
 
 def calibrate(model: Model, dev: Sequence[LabelledSentence]) -> Model:
-    """The model, with scores that are the chance of being right, and the best threshold on `dev`."""
+    """The model, with scores that are chances of being right, and the best threshold on `dev`."""
     texts = [sentence.text for sentence in dev]
     supported = Tagger(replace(model, scoring=Scoring()), min_score=_LEAST_SUPPORT).tag(texts)
     scoring = _platt(list(_outcomes(dev, supported)))

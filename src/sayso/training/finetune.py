@@ -52,7 +52,7 @@ def train(job: Job) -> None:
 
 
 def completed(sentence: LabelledSentence, beliefs: tuple[Label, ...] | None) -> LabelledSentence:
-    """The sentence with spans for its verdicts, and the starting model's beliefs where it is silent.
+    """The sentence with spans for its verdicts, and the first model's beliefs where it is silent.
 
     Rehearsing those beliefs keeps the kinds that the labels do not mention.
     """

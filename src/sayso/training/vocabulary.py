@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tokenizers import Tokenizer, normalizers
+from tokenizers import Regex, Tokenizer, normalizers
 from tokenizers.models import Unigram
 
 _MARKERS = ("<s>", "<pad>", "</s>", "<unk>")
@@ -44,5 +44,7 @@ def _with_pieces(described: dict[str, object], pieces: list[tuple[str, float]]) 
     # With no added tokens, nothing looks for markers in the text before cutting it.
     tokenizer = Tokenizer.from_str(json.dumps({**described, "added_tokens": []}))
     tokenizer.model = Unigram(pieces, unk_id=_MARKERS.index("<unk>"))
-    tokenizer.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.Replace(Regex("[’‘´`]"), "'"), normalizers.NFKC(), normalizers.Lowercase()]
+    )
     return tokenizer
