@@ -7,6 +7,7 @@ that is stopped goes on where it was. With no STEP, `default` and `accurate` are
 committed labels. `teacher` and `soft_labels`, in that order, make the teacher's labels again.
 """
 
+import random
 import sys
 import time
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import torch
 from label_files import FOLDER, join_labels, read_labels, write_labels
-from pool import teacher_pool
+from pool import teacher_pool, vocabulary_samples
 from sources import SourceDocument, unlabelled_documents
 from tokenizers import Tokenizer
 
@@ -26,14 +27,17 @@ from sayso.mining.miner import usable_cores
 from sayso.mining.model import Model, Scoring
 from sayso.records import LabelledSentence
 from sayso.training.batches import make_examples
+from sayso.training.calibrate import calibrate
 from sayso.training.distil import Teacher
 from sayso.training.export import to_model
 from sayso.training.loop import Schedule, fit
 from sayso.training.network import Network
 from sayso.training.pretrained import (
+    network_over_embeddings,
     pretrained_network,
     pretrained_tokenizer,
 )
+from sayso.training.vocabulary import cut_vocabulary, ids_in
 
 TEACHER_ENCODER = "FacebookAI/xlm-roberta-base"
 STUDENT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -36,7 +36,7 @@ class Scores:
 
         `prevalence` reweights the sentence measures to that share of positive sentences.
         """
-        rows = [
+        rows: list[dict[str, Any]] = [
             {"kind": kind, "lang": lang, "sentences": self.sentences[kind, lang]}
             | _measures(counts, self.sentences[kind, lang], prevalence)
             for (kind, lang), counts in self.counts.items()

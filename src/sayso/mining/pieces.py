@@ -19,8 +19,8 @@ class Pieces:
 
     def extent(self, first: int, last: int) -> Extent:
         """Where the pieces from `first` to `last`, inclusive, lie in the sentence."""
-        start = self._encoding.token_to_chars(first)[0]
-        end = self._encoding.token_to_chars(last)[1]
+        start, _ = self._encoding.token_to_chars(first) or (0, 0)
+        _, end = self._encoding.token_to_chars(last) or (0, 0)
         return self._view.source_offset(start), self._view.source_offset(end)
 
     def covering(self, extent: Extent) -> tuple[int, int] | None:

@@ -58,7 +58,8 @@ def _example(sentence: LabelledSentence, pieces: Pieces, shift: int, ids: list[i
             return 0, 0
         return covered[0] - shift, min(covered[1] - shift, WINDOW - 2)
 
-    spans, details = [], []
+    spans = []
+    details: list[tuple[int, ...]] = []
     for label in sentence.labels:
         first, last = locate((label.start, label.end))
         if first:

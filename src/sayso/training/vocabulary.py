@@ -37,7 +37,8 @@ def cut_vocabulary(full: Tokenizer, samples: Iterable[Sequence[str]], size: int)
 
 def ids_in(full: Tokenizer, cut: Tokenizer) -> list[int]:
     """For each piece of `cut`, its id in `full`."""
-    return [full.token_to_id(cut.id_to_token(index)) for index in range(cut.get_vocab_size())]
+    theirs, ours = full.get_vocab(), cut.get_vocab()
+    return [theirs[piece] for piece in sorted(ours, key=ours.__getitem__)]
 
 
 def _with_pieces(described: dict[str, object], pieces: list[tuple[str, float]]) -> Tokenizer:
