@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
-from sayso.errors import SaysoError
+from sayso.errors import SaysoError, require_extra
 from sayso.mining.folders import BUNDLED, MANIFEST, read_manifest
 from sayso.records import Finding, SplitDocument
 
@@ -16,25 +16,43 @@ class Finder(Protocol):
         ...
 
 
-# Modules are imported on use, since some need an extra. Each has a function
-# `load(folder: Path | None, min_score: float | None) -> Finder`.
-_BY_NAME: dict[str, str] = {}
-_BY_SAVED_METHOD = {"tagger": "sayso.mining.tagger"}
+# A finder's module, which has `load(folder: Path | None, min_score: float | None) -> Finder`;
+# then any extra that it needs, and that extra's modules.
+_BY_NAME: dict[str, tuple[str, ...]] = {
+    "suggestion-rules": ("sayso.methods.suggestions.rules",),
+}
+_BY_SAVED_METHOD: dict[str, tuple[str, ...]] = {
+    "tagger": ("sayso.mining.tagger",),
+    "suggestion-odds": ("sayso.methods.suggestions.odds", "methods", "spacy"),
+    "suggestion-hybrid": ("sayso.methods.suggestions.hybrid", "methods", "spacy"),
+    "why-logitboost": ("sayso.methods.reasons.why", "methods", "spacy", "sklearn"),
+    "why-causative": ("sayso.methods.reasons.why", "methods", "spacy", "sklearn"),
+}
+_RULE_FILES = ("rules.txt", "lexicon.txt")
 
 
 def load_finder(model: str | Path, *, min_score: float | None = None) -> Finder:
     """The finder called `model`, or the one saved in that folder."""
     folder: Path | None = None
     if model in _BY_NAME:
-        module = _BY_NAME[str(model)]
+        module, *extra = _BY_NAME[str(model)]
     else:
         folder = model_folder(model)
-        method = read_manifest(folder)["method"]
-        if method not in _BY_SAVED_METHOD:
-            raise SaysoError(f"{folder} holds a '{method}' model, unknown here. Upgrade sayso.")
-        module = _BY_SAVED_METHOD[method]
+        module, *extra = _saved_in(folder)
+    if extra:
+        require_extra(*extra)
     finder: Finder = import_module(module).load(folder, min_score)
     return finder
+
+
+def _saved_in(folder: Path) -> tuple[str, ...]:
+    # Users write rule files by hand, so a folder of those needs no manifest.
+    if not (folder / MANIFEST).exists() and any((folder / name).exists() for name in _RULE_FILES):
+        return _BY_NAME["suggestion-rules"]
+    method = read_manifest(folder)["method"]
+    if method not in _BY_SAVED_METHOD:
+        raise SaysoError(f"{folder} holds a '{method}' model, unknown here. Upgrade sayso.")
+    return _BY_SAVED_METHOD[method]
 
 
 def is_model(name: str) -> bool:
@@ -54,5 +72,5 @@ def model_folder(model: str | Path) -> Path:
         )
     raise SaysoError(
         f"there is no model '{model}'. Choose {', '.join([*BUNDLED, *_BY_NAME])}, "
-        "or a folder that `sayso train` wrote."
+        "or a folder that `sayso train` wrote or that holds your own rules.txt."
     )

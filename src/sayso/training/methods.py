@@ -30,6 +30,10 @@ class Job:
 # A method's module, which has `train(job: Job) -> None`; its extra; that extra's modules.
 METHODS: dict[str, tuple[str, ...]] = {
     "tagger": ("sayso.training.finetune", "train", "torch", "onnx"),
+    "suggestion-odds": ("sayso.methods.suggestions.odds", "methods", "spacy"),
+    "suggestion-hybrid": ("sayso.methods.suggestions.hybrid", "methods", "spacy"),
+    "why-logitboost": ("sayso.methods.reasons.why", "methods", "spacy", "sklearn"),
+    "why-causative": ("sayso.methods.reasons.causative", "methods", "spacy", "sklearn"),
 }
 
 

@@ -1,0 +1,79 @@
+"""Tags, lemmas and dependency parses of English, from spaCy."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from sayso.errors import SaysoError, require_extra
+
+MODEL = "en_core_web_sm"
+
+_SENTENCES_AT_ONCE = 256
+# spaCy remembers every word that it has seen, so a long stream needs a fresh start now and then.
+_MOST_STRINGS = 400_000
+
+
+class Parse(NamedTuple):
+    """A sentence, with an item a token in each list. What was not asked for is empty strings.
+
+    `tags` are Penn tags. `heads` holds the index of each token's head, which for a root is its own.
+    """
+
+    text: str
+    words: list[str]
+    tags: list[str]
+    lemmas: list[str]
+    relations: list[str]
+    heads: list[int]
+
+
+class Parser:
+    """Safe to share between threads. `spacy_seconds` is the CPU time spent inside spaCy."""
+
+    def __init__(self, *, lemmas: bool, dependencies: bool) -> None:
+        require_extra("methods", "spacy")
+        if find_spec(MODEL) is None:
+            raise SaysoError(
+                f"this needs spaCy's English model. Run: python -m spacy download {MODEL}"
+            )
+        self._unused = ["ner", "senter"]
+        self._unused += [] if lemmas else ["attribute_ruler", "lemmatizer"]
+        self._unused += [] if dependencies else ["parser"]
+        self._lock = threading.Lock()
+        self._restart()
+        self.spacy_seconds = 0.0
+
+    def __call__(self, sentences: Sequence[str]) -> Iterator[Parse]:
+        """A parse a sentence, lazily and in order."""
+        for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            batch = sentences[first : first + _SENTENCES_AT_ONCE]
+            with self._lock:
+                started = time.thread_time()
+                if len(self._pipeline.vocab.strings) > _MOST_STRINGS:
+                    self._restart()
+                documents = list(self._pipeline.pipe(batch))
+                self.spacy_seconds += time.thread_time() - started
+                parses = list(map(self._parse, batch, documents))
+            yield from parses
+
+    def _restart(self) -> None:
+        import spacy
+
+        self._pipeline = spacy.load(MODEL, exclude=self._unused)
+        self._string = cache(self._pipeline.vocab.strings.__getitem__)
+
+    def _parse(self, text: str, document: Any) -> Parse:
+        table = document.to_array(["ORTH", "TAG", "LEMMA", "DEP", "HEAD"]).T
+        words, tags, lemmas, relations = ([*map(self._string, row)] for row in table[:4].tolist())
+        steps = table[4].astype("int64").tolist()
+        heads = [index + step for index, step in enumerate(steps)]
+        return Parse(text, words, tags, lemmas, relations, heads)
+
+
+@cache
+def parser(*, lemmas: bool, dependencies: bool) -> Parser:
+    """The process's one parser that gives tags, and these."""
+    return Parser(lemmas=lemmas, dependencies=dependencies)
