@@ -1,0 +1,33 @@
+"""The parts of a learned grammar."""
+
+from dataclasses import dataclass
+
+Symbol = str | int
+"""A word, or the number of an earlier rule."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A pattern, whose `parts` follow one another, or a class, whose parts are alternatives.
+
+    A pattern has the `count` of its replacements, and for each class among its parts the `uses`
+    of that class's members, in their order.
+    """
+
+    is_class: bool
+    parts: tuple[Symbol, ...]
+    learner: int = 0
+    count: int = 0
+    uses: tuple[tuple[int, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """A parse. `name` is S for the sentence, or a pattern's or a class's, such as P7 or E6."""
+
+    name: str
+    children: tuple["Tree | str", ...]
+
+
+def rule_name(rules: tuple[Rule, ...], number: int) -> str:
+    return f"{'E' if rules[number].is_class else 'P'}{number}"
