@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from sayso.errors import SaysoError, require_extra
 
@@ -31,7 +31,10 @@ class Parse(NamedTuple):
 
 
 class Parser:
-    """Safe to share between threads. `spacy_seconds` is the CPU time spent inside spaCy."""
+    """Safe to share between threads."""
+
+    spacy_seconds: ClassVar[float] = 0.0
+    """The CPU time that all parsers have spent inside spaCy, for benchmarks."""
 
     def __init__(self, *, lemmas: bool, dependencies: bool) -> None:
         require_extra("methods", "spacy")
@@ -44,7 +47,6 @@ class Parser:
         self._unused += [] if dependencies else ["parser"]
         self._lock = threading.Lock()
         self._restart()
-        self.spacy_seconds = 0.0
 
     def __call__(self, sentences: Sequence[str]) -> Iterator[Parse]:
         """A parse a sentence, lazily and in order."""
@@ -55,7 +57,7 @@ class Parser:
                 if len(self._pipeline.vocab.strings) > _MOST_STRINGS:
                     self._restart()
                 documents = list(self._pipeline.pipe(batch))
-                self.spacy_seconds += time.thread_time() - started
+                Parser.spacy_seconds += time.thread_time() - started
                 parses = list(map(self._parse, batch, documents))
             yield from parses
 

@@ -72,7 +72,7 @@ class Lexicon:
     def _add_entries(self, line: Line) -> None:
         name, _, written = (part.strip() for part in line.text.partition(":"))
         entries = [entry for each in written.split(",") if (entry := each.strip())]
-        if not (CLASS_NAME.fullmatch(name) and entries) or ":" in written:
+        if not (CLASS_NAME.fullmatch(name) and entries) or {":", ";", "#"} & set(written):
             raise line.bad("write a class in capitals and its entries, as in `GOOD: nice, of use`.")
         if name in _GIVEN_CLASSES:
             raise line.bad(f"{name} is a class that cannot be added to. Choose another name.")

@@ -143,7 +143,8 @@ class _PatternReader:
         is_quoted = len(symbol) > 1 and symbol.startswith('"')
         if not is_quoted and symbol != symbol.lower():
             raise self._line.bad(
-                f"there is no class {symbol}. Add it to the lexicon, or write a word in lower case."
+                f"there is no class {symbol}. Add it to lexicon.txt, start that file with "
+                "`include built-in`, or write a word in lower case."
             )
         words = self._lexicon.phrase(symbol.strip('"'))
         if not (words and (is_quoted or any(map(str.isalnum, symbol)))):

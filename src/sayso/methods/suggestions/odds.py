@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,7 @@ from sayso.methods.learning import (
     training_examples,
 )
 from sayso.methods.parsing import Parse, Parser, parser
-from sayso.methods.suggestions.features import FAMILIES, features
+from sayso.methods.suggestions.features import FAMILIES, KnownFeatures, Present, features
 from sayso.methods.verdicts import SentenceFinder, Verdict
 from sayso.training.methods import Job
 
@@ -24,14 +25,23 @@ METHOD = "suggestion-odds"
 LEAST_ODDS = 3
 
 _FAMILIES_SHOWN = 3
-
-Present = dict[str, set[str]]
-"""By family, the features of a sentence that a model has odds for."""
+_SENTENCES_AT_ONCE = 128
 
 
 def smoothed_odds(in_suggestions: int, in_others: int, balance: float) -> float:
     """`balance` is the number of suggestions over the number of other items."""
     return (in_suggestions + 1) / (in_others * balance + 1)
+
+
+def distinct(segments: Sequence[Example]) -> list[Example]:
+    """The first occurrence of each item, whatever the labels of its repeats.
+
+    Items that differ only in case, spacing or punctuation are repeats.
+    """
+    first: dict[str, Example] = {}
+    for segment in segments:
+        first.setdefault("".join(filter(str.isalnum, "".join(segment.sentences))).lower(), segment)
+    return list(first.values())
 
 
 def _parser() -> Parser:
@@ -53,7 +63,7 @@ class Odds:
 
     def __init__(self, by_family: Mapping[str, Mapping[str, float]]) -> None:
         self.by_family = by_family
-        self._known = {family: set(odds) for family, odds in by_family.items()}
+        self._known = KnownFeatures(by_family)
 
     @classmethod
     def count(
@@ -62,12 +72,9 @@ class Odds:
         families: Collection[str] = FAMILIES,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Self:
-        """Learn from the first occurrence of each item, whatever the labels of its repeats."""
-        first: dict[tuple[str, ...], Example] = {}
-        for segment in segments:
-            first.setdefault(segment.sentences, segment)
+        """Learn from the distinct segments. A feature counts once in each that has it."""
         # With the suggestions counted first, the others' many features need not all be kept.
-        items = sorted(first.values(), key=lambda item: not item.holds)
+        items = sorted(distinct(segments), key=lambda item: not item.holds)
         holding = sum(item.holds for item in items)
         pro: dict[str, Counter[str]] = {family: Counter() for family in families}
         contra: dict[str, Counter[str]] = {family: Counter() for family in families}
@@ -91,9 +98,11 @@ class Odds:
             }
         )
 
-    def present(self, parse: Parse) -> Present:
-        found = features(parse, self._known)
-        return {family: known.intersection(found[family]) for family, known in self._known.items()}
+    def present(self, parses: Iterable[Parse]) -> Iterator[Present]:
+        """For each sentence, the features that have odds."""
+        unread = iter(parses)
+        while batch := list(islice(unread, _SENTENCES_AT_ONCE)):
+            yield from self._known.among(batch)
 
     def total(self, present: Present) -> float:
         # An exact sum does not depend on the order of a set, which differs between runs.
@@ -103,13 +112,13 @@ class Odds:
         )
 
     def totals(self, segments: Sequence[Example]) -> list[float]:
-        totals = [self.total(self.present(each)) for parses in parsed(segments) for each in parses]
+        totals = [self.total(each) for each in self.present(chain.from_iterable(parsed(segments)))]
         return highest_of_each(segments, totals)
 
     def strongest(self, present: Present) -> str:
         """The best feature of each of the best families: those of one family repeat each other."""
         best = [
-            (*max((self.by_family[family][feature], feature) for feature in found), family)
+            (*max(zip(map(self.by_family[family].__getitem__, found), found, strict=True)), family)
             for family, found in present.items()
             if found
         ]
@@ -133,10 +142,9 @@ class OddsJudge:
         return cls(odds, _parser(), threshold, 0.5 if min_score is None else min_score)
 
     def __call__(self, sentences: Sequence[str]) -> list[Verdict | None]:
-        return [self._judge(each) for each in self.parser(sentences)]
+        return [self._judge(each) for each in self.odds.present(self.parser(sentences))]
 
-    def _judge(self, parse: Parse) -> Verdict | None:
-        present = self.odds.present(parse)
+    def _judge(self, present: Present) -> Verdict | None:
         total = self.odds.total(present)
         score = total / (total + self.threshold)
         if not total or score < self.min_score:
