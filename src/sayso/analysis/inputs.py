@@ -1,0 +1,125 @@
+"""Opening whatever the user has: reviews, a survey, saved findings, or findings and their source."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sayso.analysis.questions import open_answer_columns
+from sayso.analysis.saved import findings_in
+from sayso.errors import SaysoError
+from sayso.files.documents import read_documents
+from sayso.files.formats import read_tables
+from sayso.files.source import STANDARD_INPUT, Source
+from sayso.records import Document, Finding
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """`findings` is None unless some were saved, and `documents` if their source is missing."""
+
+    documents: list[Document] | None
+    findings: list[Finding] | None
+    files: list[str]
+    notes: list[str]
+
+
+def read_inputs(
+    paths: Iterable[str | Path],
+    *,
+    text_columns: Sequence[str] = (),
+    id_column: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> Inputs:
+    """As `read_documents`, but a survey gives all its open questions, and findings are recognised.
+
+    The source of saved findings is looked for where they say it was, and in their own folder.
+    """
+    raw: list[Source | Path] = []
+    saved: dict[str, list[Finding]] = {}
+    for path in paths:
+        source = Path(path) if Path(path).is_dir() else Source(path, encoding)
+        found = findings_in(source) if isinstance(source, Source) else None
+        if found is None:
+            raw.append(source)
+        else:
+            saved[str(path)] = found
+    findings = [finding for found in saved.values() for finding in found] if saved else None
+    if findings is not None and not raw:
+        located = {
+            file: _located(file, Path(path).parent)
+            for path, found in saved.items()
+            for file in dict.fromkeys(finding.file for finding in found)
+        }
+        if missing := [str(file) for file, place in located.items() if place is None]:
+            return Inputs(None, findings, list(saved), [_without_source(missing)])
+        places = dict.fromkeys(place.resolve() for place in located.values() if place)
+        raw = [Source(place, encoding) for place in places]
+    documents: list[Document] = []
+    notes: list[str] = []
+    for source in raw:
+        columns = text_columns or _mined_columns(findings or [], source)
+        documents += _documents(source, columns, id_column, format, encoding, notes)
+    names = [each.name if isinstance(each, Source) else str(each) for each in raw]
+    return Inputs(documents, findings, [*saved, *names], notes)
+
+
+def _documents(
+    source: Source | Path,
+    columns: Sequence[str],
+    id_column: str | None,
+    format: str | None,
+    encoding: str | None,
+    notes: list[str],
+) -> list[Document]:
+    # What came through a pipe has been kept in a file, whose name the user should never see.
+    path, name = (source, source) if isinstance(source, Path) else (source.path, source.name)
+    shown = "standard input" if name == STANDARD_INPUT else str(name)
+
+    def read(columns: Sequence[str]) -> list[Document]:
+        documents = read_documents(
+            path, text_columns=columns, id_column=id_column, format=format, encoding=encoding
+        )
+        notes.extend(note.replace(str(path), shown) for note in documents.notes)
+        if Path(name) == path:
+            return list(documents)
+        return [replace(each, file=str(name)) for each in documents]
+
+    try:
+        return read(columns)
+    except SaysoError as error:
+        tables = [] if columns or isinstance(source, Path) else read_tables(source, (), format)
+        if not tables or not (answers := open_answer_columns(tables[0])):
+            raise SaysoError(str(error).replace(str(path), shown)) from error
+    notes.append(f"{shown}: reading {len(answers)} columns of open answers as a survey.")
+    return read(answers)
+
+
+def _mined_columns(findings: list[Finding], source: Source | Path) -> list[str]:
+    mined = dict.fromkeys((finding.file, finding.column) for finding in findings)
+    name = Path(source.name).name
+    own = [column for file, column in mined if Path(_workbook(file or "")).name == name]
+    return [column for column in dict.fromkeys(own or [c for _, c in mined]) if column]
+
+
+def _located(file: str | None, folder: Path) -> Path | None:
+    if file is None or file == STANDARD_INPUT:
+        return None
+    names = dict.fromkeys((Path(file), Path(_workbook(file))))
+    places = (place for name in names for place in (folder / name, folder / name.name, name))
+    return next((place for place in places if place.is_file()), None)
+
+
+def _workbook(file: str) -> str:
+    """Without the sheet's name."""
+    book, mark, _ = file.rpartition("#")
+    return book if mark and Path(book).suffix else file
+
+
+def _without_source(missing: list[str]) -> str:
+    names = ", ".join(Path(file).name for file in missing)
+    return (
+        f"The source of these findings ({names}) was not found, so the parts that need every "
+        "review are left out: what goes wrong, rates, ratings, trends and patterns. "
+        "To have them, give the source file as a further input."
+    )

@@ -1,0 +1,57 @@
+"""Choosing the real phrase that stands for a group."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from sayso.analysis.lexicon import folded, keyed_list, words_of
+from sayso.analysis.meaning import Meanings
+from sayso.analysis.vectors import Ints, unit
+
+_FEWEST_WORDS = 3
+_MOST_WORDS = 7
+
+
+def by_typicality(
+    texts: Sequence[str], langs: Sequence[str], meanings: Meanings, places: Ints
+) -> list[int]:
+    """The order of the texts, which are the phrases at `places`, with the best name first.
+
+    A good name means what the group means, is worded as others word it, and is short but whole.
+    """
+    vectors = meanings.phrase_vectors(places)
+    nearness = vectors @ unit(vectors.sum(0))
+    starts, ends = np.searchsorted(meanings.owner, [places, places + 1]).tolist()
+    senses = [meanings.sense[start:end].tolist() for start, end in zip(starts, ends, strict=True)]
+    sense_counts = Counter(sense for each in senses for sense in each)
+    words = [words_of(text) for text in texts]
+    pairs = [{*pairwise(["", *each, ""])} for each in words]
+    pair_counts = Counter(pair for each in pairs for pair in each)
+    lang_counts = Counter(langs)
+    scale = math.log(len(texts) + 1)
+
+    def merit(at: int) -> tuple[float, str]:
+        length = len(words[at])
+        usual = np.mean([math.log(pair_counts[pair]) for pair in sorted(pairs[at])]) / scale
+        shares = ((sense_counts[sense] - 1) / len(texts) for sense in senses[at])
+        score = (
+            nearness[at]
+            + 0.35 * usual
+            + 0.45 * sum(min(share, 0.6) - 0.3 for share in shares)
+            - 0.15 * _is_cut_short(texts[at], words[at], langs[at])
+            + 0.2 * lang_counts[langs[at]] / len(texts)
+            - 0.09 * max(_FEWEST_WORDS - length, 0)
+            - 0.025 * max(length - _MOST_WORDS, 0)
+            - 0.05 * texts[at].isupper()
+        )
+        return -round(float(score), 4), texts[at]
+
+    return sorted(range(len(texts)), key=merit)
+
+
+def _is_cut_short(text: str, words: list[str], lang: str) -> bool:
+    dangles = bool(words) and folded(words[-1]) in keyed_list(lang, "roles")["dangling"]
+    return dangles or text.count("(") != text.count(")")
