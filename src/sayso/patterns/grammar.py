@@ -91,16 +91,16 @@ class Grammar:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        def build(content: Any) -> Self:
+        def read(content: Any) -> tuple[list[Rule], dict[tuple[Symbol, ...], int]]:
             rules: list[Rule] = []
             for fields in content["rules"]:
                 rules.append(_checked_rule(fields, rules))
             paths = {_checked(symbols, len(rules)): int(n) for n, symbols in content["paths"]}
             if min(paths.values(), default=0) < 1:
                 raise ValueError("its paths are missing or have no weight")
-            return cls(rules, paths)
+            return rules, paths
 
-        return stored.load(path, "grammar", build)
+        return cls(*stored.load(path, "grammar", read))
 
     @cached_property
     def _parser(self) -> Parser:
@@ -112,7 +112,9 @@ class Grammar:
         for rule in self.rules:
             parts = [self._nested(part, notations) for part in rule.parts]
             is_class = rule.is_class
-            notations.append(notation.choice(sorted(parts)) if is_class else notation.sequence(parts))
+            notations.append(
+                notation.choice(sorted(parts)) if is_class else notation.sequence(parts)
+            )
         return notations
 
     def _nested(self, symbol: Symbol, notations: list[str]) -> str:
@@ -135,7 +137,9 @@ class Grammar:
             self._notations[numbers[0]],
             sum(self.rules[number].count for number in numbers),
             len(by_learner),
-            tuple(tuple(Alternative(*use) for use in uses.most_common()) for uses in slots.values()),
+            tuple(
+                tuple(Alternative(*use) for use in uses.most_common()) for uses in slots.values()
+            ),
         )
 
 
@@ -169,6 +173,8 @@ def _checked_rule(fields: Any, earlier: list[Rule]) -> Rule:
 
 def _checked(symbols: Any, rules: int) -> tuple[Symbol, ...]:
     """A rule may name only earlier ones, which keeps the language finite."""
-    if not symbols or not all(isinstance(s, str) or (type(s) is int and 0 <= s < rules) for s in symbols):
+    if not symbols or not all(
+        isinstance(s, str) or (type(s) is int and 0 <= s < rules) for s in symbols
+    ):
         raise ValueError("a rule or a path is empty, or names a rule that does not precede it")
     return tuple(symbols)

@@ -64,7 +64,9 @@ def _numbered(sentences: Iterable[str | Sequence[str]]) -> tuple[list[tuple[int,
                 f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
             )
         if words:
-            numbered.append(tuple([numbers.setdefault(w, FIRST_WORD + len(numbers)) for w in words]))
+            numbered.append(
+                tuple([numbers.setdefault(w, FIRST_WORD + len(numbers)) for w in words])
+            )
     if not numbered:
         raise SaysoError("there are no sentences to learn from. Give one sentence a line.")
     return numbered, [""] * FIRST_WORD + list(numbers)
@@ -84,7 +86,9 @@ def _add_rules(learned: Learned, learner: int, words: list[str], rules: list[Rul
                 classes[part] = len(rules)
                 rules.append(Rule(True, tuple(symbols[member] for member in part), learner))
             parts.append(classes[part])
-            counts = np.bincount(np.searchsorted(part, swallowed), pattern.swallowed[:, 0], len(part))
+            counts = np.bincount(
+                np.searchsorted(part, swallowed), pattern.swallowed[:, 0], len(part)
+            )
             uses.append(tuple(map(int, counts)))
         symbols.append(len(rules))
         rules.append(Rule(False, tuple(parts), learner, pattern.count, tuple(uses)))

@@ -90,7 +90,9 @@ def _rewirings(state: State) -> Iterator[Rewiring]:
     for length in elements:
         size = next(elements) * (1 + length)
         parts = tuple(
-            each if each >= 0 else tuple(sorted(members[starts[~each] : starts[~each + 1]].tolist()))
+            each
+            if each >= 0
+            else tuple(sorted(members[starts[~each] : starts[~each + 1]].tolist()))
             for each in islice(elements, length)
         )
         yield Rewiring(parts, state.corpus.swallowed[read : read + size].reshape(-1, 1 + length))

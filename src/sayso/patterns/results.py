@@ -1,6 +1,7 @@
 """What pattern mining returns. Offsets are code points into the document's text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,3 +69,8 @@ class Survey:
         return self.documents_used < self.documents or any(
             each.clauses_used < each.clauses for each in self.terms
         )
+
+    def best(self, most: int | None) -> Self:
+        """With at most so many patterns a term."""
+        terms = (replace(each, patterns=each.patterns[:most]) for each in self.terms)
+        return replace(self, terms=tuple(terms))

@@ -1,4 +1,4 @@
-"""The parameters of ADIOS."""
+"""The parameters of ADIOS, and of the regime that runs it around key terms."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ MODES = ("a", "b")
 PAIRINGS = ("larger", "mean")
 SCHEDULES = ("pooled", "phased")
 WIDEST_WINDOW = 20
+INCREMENTS = (2, 3, 4)
+WIDEST_SNIPPET = 12
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,3 +48,32 @@ class AdiosSettings:
         ):
             if not is_valid:
                 raise SaysoError(f"{name} is {getattr(self, name)}. Give a value {wanted}.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Regime:
+    """How ADIOS is run around a key term.
+
+    `increment`: the words by which snippets grow on each side, or None for whole clauses.
+    `rounds`: the most runs of ADIOS on one snippet file.
+    `leaders`: how many of a run's most frequent H-groups may be selected, or None for all.
+    `largest_v_group`: an H-group with a larger V-group is not selected. None allows any.
+    """
+
+    increment: int | None = 4
+    rounds: int = 10
+    leaders: int | None = 5
+    largest_v_group: int | None = 5
+    adios: AdiosSettings = AdiosSettings(window=4, alpha=0.1)
+
+    def __post_init__(self) -> None:
+        if self.increment not in (None, *INCREMENTS):
+            raise SaysoError(f"the increment is {self.increment}. Give 2, 3 or 4.")
+        for name in ("rounds", "leaders", "largest_v_group"):
+            if (value := getattr(self, name)) is not None and value < 1:
+                raise SaysoError(f"{name} is {value}. Give 1 or more.")
+
+    @property
+    def runs(self) -> int:
+        """The most runs of ADIOS that one term takes."""
+        return self.rounds * (WIDEST_SNIPPET // self.increment if self.increment else 1)

@@ -30,7 +30,9 @@ def check_writable(path: Path) -> None:
 def save(path: str | Path, kind: str, content: Mapping[str, list[Any]]) -> None:
     """An item a line, so that people can read, prune and compare the file."""
     lists = (
-        f'"{name}": [\n' + ",\n".join(json.dumps(item, ensure_ascii=False) for item in items) + "\n]"
+        f'"{name}": [\n'
+        + ",\n".join(json.dumps(item, ensure_ascii=False) for item in items)
+        + "\n]"
         for name, items in content.items()
     )
     head = f'"kind": "{kind}", "format_version": {FORMAT_VERSION}'

@@ -11,13 +11,13 @@ from sayso.patterns.adios.classes import (
 from sayso.patterns.adios.compiling import inlined, kernel
 from sayso.patterns.adios.index import BUCKET_DEPTH, ROOT, advance, child_of, open_node
 from sayso.patterns.adios.motifs import best_span, count_runs
-from sayso.patterns.adios.state import CLOSED, Array, Classes, Index, Search
+from sayso.patterns.adios.state import CLOSED, Classes, Index, Record, Search
 
 PLAIN, GENERALISE, BOOTSTRAP = range(3)
 
 
 @inlined
-def load(index: Index, search: Search, path: Array, start: int, end: int) -> None:
+def load(index: Index, search: Search, path: Record, start: int, end: int) -> None:
     """Make a stretch of the search path plain."""
     for i in range(start, end):
         search.path[i] = index.text[path.start + i]
@@ -31,7 +31,7 @@ def _view_of(index: Index, position: int) -> int:
 
 @kernel
 def _enter_window(
-    index: Index, classes: Classes, search: Search, path: Array, at: int, level: int
+    index: Index, classes: Classes, search: Search, path: Record, at: int, level: int
 ) -> tuple[int, int]:
     """Find the window's bucket in each view, and put stored classes in its context.
 
@@ -90,7 +90,7 @@ def _open_slot(index: Index, classes: Classes, search: Search, at: int, slot: in
 
 @inlined
 def _try_window(
-    index: Index, classes: Classes, search: Search, path: Array, at: int, level: int, score: float
+    index: Index, classes: Classes, search: Search, path: Record, at: int, level: int, score: float
 ) -> tuple[float, int, int, int]:
     """The score, slot, start and end of the window's best span, if that beats `score`."""
     low, high = _enter_window(index, classes, search, path, at, level)
@@ -133,7 +133,7 @@ def _narrow(index: Index, classes: Classes, search: Search, row: int) -> None:
 
 @kernel
 def find_leader(
-    index: Index, classes: Classes, search: Search, path: Array, level: int
+    index: Index, classes: Classes, search: Search, path: Record, level: int
 ) -> tuple[int, int]:
     """The first and last position of the leading pattern, which is left on the search path.
 

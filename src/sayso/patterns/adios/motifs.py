@@ -10,7 +10,7 @@ import math
 
 from sayso.patterns.adios.compiling import inlined, kernel
 from sayso.patterns.adios.index import ROOT, advance
-from sayso.patterns.adios.state import Array, Classes, Index, Search
+from sayso.patterns.adios.state import Array, Classes, Index, Record, Search
 
 _LOG_TWO = math.log(2)
 _NEGLIGIBLE = 1e-17
@@ -18,7 +18,7 @@ _NEGLIGIBLE = 1e-17
 
 @kernel
 def count_runs(
-    index: Index, classes: Classes, search: Search, path: Array, low: int, high: int, bank: int
+    index: Index, classes: Classes, search: Search, path: Record, low: int, high: int, bank: int
 ) -> int:
     """Count the runs that start by `high` and can bear on a span that reaches `low`.
 

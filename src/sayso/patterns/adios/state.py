@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from sayso.patterns.settings import AdiosSettings
 
 Array = NDArray[Any]
+Record = Any
+"""One item of a structured array, whose fields compiled code reads as attributes."""
 
 BEGIN, END, FIRST_WORD = 0, 1, 2
 CLOSED = -1

@@ -73,7 +73,7 @@ def _visit() -> Any:
     return _entry_point(zlib.crc32(b"".join(file.read_bytes() for file in files)))
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     def __init__(self, notify: Notify | None) -> None:
         self._notify = notify
 

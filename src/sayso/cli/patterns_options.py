@@ -1,0 +1,50 @@
+"""What `sayso patterns` and `sayso grammar` share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sayso.cli import options
+from sayso.cli.terminal import say
+from sayso.errors import SaysoError
+from sayso.files.source import Source
+from sayso.patterns.stored import check_writable
+
+Eta = Annotated[float, Option(help="A fall below this share of the last step's chance is a drop.")]
+Alpha = Annotated[float, Option(help="The level at which a drop is significant.")]
+Window = Annotated[int, Option(help="Words in a slot's context, itself included. Less is bolder.")]
+Omega = Annotated[float, Option(help="The overlap at which a known class is reused as context.")]
+Mode = Annotated[str, Option(help="a rewires every match; b only those significant in context.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+
+_TABLES = ("csv", "tsv", "json", "jsonl", "ndjson", "xlsx", "xls", "parquet")
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None]) -> None:
+    """Fail before any work is spent, and never write over an input or another output."""
+    given = [each for each in outputs if each]
+    if len({each.resolve() for each in given}) < len(given):
+        raise SaysoError("two outputs have the same name. Give each a file of its own.")
+    for output in given:
+        check_writable(output)
+        options.check_apart(output, [str(each) for each in inputs if each])
+
+
+def lines(file: str, encoding: str | None) -> Iterator[str]:
+    source = Source(file, encoding)
+    if source.suffix in _TABLES:
+        raise SaysoError(
+            f"{file} is not plain text with a sentence a line. For exports, use `sayso patterns`."
+        )
+    return source.lines()
+
+
+def teller(quiet: bool) -> Callable[[str], None]:
+    return (lambda message: None) if quiet else say
+
+
+def say_written(outputs: Sequence[Path | None], tell: Callable[[str], None]) -> None:
+    if given := [str(each) for each in outputs if each]:
+        tell(f"Wrote {', '.join(given)}.")

@@ -1,0 +1,115 @@
+"""Finding and replacing flat patterns in an array of symbols."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from sayso.patterns.tokens import BREAK, Ints
+
+Run = tuple[int, ...]
+Parts = Sequence[Sequence[Run]]
+"""A flat pattern: from left to right, the alternatives of each part."""
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """A row for each match. Part p runs from `bounds[:, p]` to before `bounds[:, p + 1]`, and is
+    filled by the alternative numbered `choices[:, p]`."""
+
+    bounds: Ints
+    choices: Ints
+
+    def __len__(self) -> int:
+        return len(self.bounds)
+
+    @property
+    def starts(self) -> Ints:
+        return self.bounds[:, 0]
+
+    @property
+    def ends(self) -> Ints:
+        return self.bounds[:, -1]
+
+    def only(self, rows: Ints | list[int]) -> Self:
+        return type(self)(self.bounds[rows], self.choices[rows])
+
+    def apart(self) -> Self:
+        """In text order and without overlaps: the leftmost wins, and then the longest."""
+        ordered = self.only(np.lexsort((-self.ends, self.starts)))
+        if (ordered.starts[1:] >= ordered.ends[:-1]).all():
+            return ordered
+        kept, free = [], 0
+        for row, (start, end) in enumerate(ordered.bounds[:, [0, -1]].tolist()):
+            if start >= free:
+                kept.append(row)
+                free = end
+        return ordered.only(kept)
+
+
+class Text:
+    """Symbols that start and end with a break, which no pattern matches."""
+
+    def __init__(self, symbols: Ints) -> None:
+        self.symbols = symbols
+        self._places: dict[int, Ints] = {}
+
+    def places(self, symbol: int) -> Ints:
+        if symbol not in self._places:
+            self._places[symbol] = np.flatnonzero(self.symbols == symbol)
+        return self._places[symbol]
+
+    def find(self, parts: Parts) -> Matches:
+        """Every way in which the pattern matches, overlapping ones included."""
+        none = np.zeros(0, np.intp)
+        starts = np.concatenate([none, *map(self.places, {run[0] for run in parts[0]})])
+        found = Matches(starts[:, None], np.zeros((len(starts), 0), np.intp))
+        for runs in parts:
+            ends = np.ascontiguousarray(found.ends)
+            following, rows = self.symbols[ends], [none]
+            for run in runs:
+                fitting = np.flatnonzero(following == run[0])
+                for step in range(1, len(run)):
+                    fitting = fitting[self.symbols[ends[fitting] + step] == run[step]]
+                rows.append(fitting)
+            sizes = [len(each) for each in rows[1:]]
+            found = found.only(np.concatenate(rows))
+            lengths = np.repeat(np.array([len(run) for run in runs], np.intp), sizes)
+            found = Matches(
+                np.column_stack((found.bounds, found.ends + lengths)),
+                np.column_stack((found.choices, np.repeat(np.arange(len(runs)), sizes))),
+            )
+        return found
+
+    def substituted(self, parts: Parts, symbol: int) -> tuple["Text", Ints]:
+        """The text with `symbol` in place of each match, and where each of its symbols began."""
+        found = self.find(parts).apart()
+        symbols, is_kept = self.symbols.copy(), np.ones(len(self.symbols), bool)
+        symbols[found.starts] = symbol
+        is_kept[stretches(found.starts + 1, found.ends)] = False
+        return Text(symbols[is_kept]), np.flatnonzero(is_kept)
+
+    def clauses_at(self, positions: Ints) -> tuple[Ints, Ints]:
+        """The start and end of the clause around each position."""
+        breaks = self.places(BREAK)
+        following = np.searchsorted(breaks, positions)
+        return breaks[following - 1] + 1, breaks[following]
+
+    def excerpts(self, starts: Ints, ends: Ints) -> tuple["Text", Ints]:
+        """Those stretches with a break after each, and the position that each symbol came from."""
+        origins = np.concatenate(([0], stretches(starts, ends + 1)))
+        symbols = self.symbols[origins]
+        symbols[np.cumsum(ends + 1 - starts)] = BREAK
+        return Text(symbols), origins
+
+    def sentences(self) -> list[Run]:
+        symbols, breaks = tuple(self.symbols.tolist()), self.places(BREAK).tolist()
+        return [symbols[start + 1 : end] for start, end in pairwise(breaks)]
+
+
+def stretches(starts: Ints, ends: Ints) -> Ints:
+    """The positions from each start to before its end, one stretch after another."""
+    lengths = ends - starts
+    return np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
