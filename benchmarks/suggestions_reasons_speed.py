@@ -35,19 +35,20 @@ def reviews(data: Path, sentences: int) -> Iterator[SplitDocument]:
 
 def main(data: Path, models: list[str], sentences: int = 100_000) -> None:
     sources = list(reviews(data, sentences))
-    count = sum(len(source.sentences) for source in sources)
     for model in models:
         finder = load_finder(model)
         started, spacy_before = time.process_time(), Parser.spacy_seconds
-        found = 0
+        count = 0
         for first in range(0, len(sources), REVIEWS_AT_ONCE):
-            found += sum(map(len, finder.find(sources[first : first + REVIEWS_AT_ONCE])))
-        seconds, spacy = time.process_time() - started, Parser.spacy_seconds - spacy_before
-        report = f"{model}: {count:,} sentences, {found:,} findings, {seconds:.1f} s"
-        report += f", {count / seconds:,.0f} a second"
-        if spacy:
-            report += f"; spaCy took {spacy:.1f} s and the method added {seconds / spacy - 1:.1%}"
-        print(report, flush=True)
+            batch = sources[first : first + REVIEWS_AT_ONCE]
+            finder.find(batch)
+            count += sum(len(source.sentences) for source in batch)
+            seconds, spacy = time.process_time() - started, Parser.spacy_seconds - spacy_before
+            report = f"{model}: {count:,} sentences, {seconds:.1f} s, {count / seconds:,.0f}/s"
+            if spacy:
+                report += f"; spaCy took {spacy:.1f} s, the method added {seconds / spacy - 1:.1%}"
+            print(f"\r{report}  ", end="", flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -123,6 +123,11 @@ def test_a_file_replaces_the_built_in_one_however_it_was_saved(tmp_path, encodin
     assert found == ['rule only: "Dont miss the café"']
 
 
+def test_an_accent_matches_whether_composed_or_not(tmp_path):
+    miner = own(tmp_path, rules="rule only 1: cafe\u0301")
+    assert len(miner("The café. The cafe\u0301. The cafe.")) == 2
+
+
 @pytest.mark.parametrize(
     ("name", "line", "cause"),
     [

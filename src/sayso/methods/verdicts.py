@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
+from unicodedata import normalize
 
 from sayso.errors import SaysoError
 from sayso.records import Finding, SplitDocument
@@ -48,7 +49,7 @@ class SentenceFinder:
                     kind=self.kind,
                     type=None,
                     sentence=sentence,
-                    score=verdict.score,
+                    score=round(verdict.score, 3),
                     evidence=verdict.evidence,
                 )
                 for sentence in source.sentences
@@ -59,5 +60,5 @@ class SentenceFinder:
 
 
 def plain(text: str) -> str:
-    """The text as a method reads it: no markup, single spaces and one sort of apostrophe."""
-    return " ".join(_APOSTROPHE.sub("'", readable(text).text).split())
+    """The text as a method reads it: no markup, and one form of space, apostrophe and accent."""
+    return " ".join(_APOSTROPHE.sub("'", normalize("NFC", readable(text).text)).split())

@@ -46,8 +46,7 @@ class Lexicon:
         return self.variants.get(word, (word,))
 
     def phrase(self, text: str) -> Phrase:
-        tokens = TOKEN.findall(text.replace("’", "'"))
-        return tuple(word for token in tokens for word in self.spell(token))
+        return tuple(word for token in TOKEN.findall(text) for word in self.spell(token))
 
     def classes(self, word: str) -> set[str]:
         if word in _MARKER_CLASSES:

@@ -13,7 +13,7 @@ from sayso.methods.suggestions.rulefiles import Line
 _MOST_REPEATS = 30
 _MOST_ITEMS = 2000
 _DEEPEST = 20
-_SYMBOL = re.compile(r'"[^"]+"|\{[^{}]*\}|[\w\'’-]+|\S')
+_SYMBOL = re.compile(r'"[^"]+"|\{[^{}]*\}|[\w\'-]+|\S')
 _REPEAT = re.compile(r"\{([0-9]{1,3}), *([0-9]{1,3})\}")
 _SCORE = re.compile(r"0?\.[0-9]+|1(\.0*)?")
 

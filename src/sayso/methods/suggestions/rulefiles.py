@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sayso.errors import SaysoError
 from sayso.files.source import Source
+from sayso.methods.verdicts import plain
 
 BUILT_IN = Path(__file__).parent / "data" / "en"
 FORMAT_VERSION = 1
@@ -40,7 +41,7 @@ def read_lines(folder: Path | None, name: str) -> Iterator[Line]:
 def _joined(path: Path) -> list[Line]:
     lines: list[Line] = []
     for number, written in enumerate(Source(path).lines(), 1):
-        text = written.strip()
+        text = plain(written)
         if not text or text.startswith("#") or text == f"format {FORMAT_VERSION}":
             continue
         if written[0].isspace() and lines:
