@@ -1,7 +1,7 @@
 """The user's own names, merges and hidden themes, kept in a small TOML file."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,12 @@ class ThemeEdit:
     def applies_to(self, section: str, question: str | None) -> bool:
         is_asked = (self.question or "").casefold() in (question or "").casefold()
         return is_asked and self.section in (None, section)
+
+
+def edits_beside(inputs: Sequence[str | Path]) -> Path | None:
+    """The themes file in the first input's folder, if there is one."""
+    folders = [Path(each) if Path(each).is_dir() else Path(each).parent for each in inputs[:1]]
+    return next((file for each in folders if (file := each / USUAL_NAME).is_file()), None)
 
 
 def read_edits(path: str | Path) -> list[ThemeEdit]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sayso.analysis.questions import open_answer_columns
-from sayso.analysis.saved import findings_in
+from sayso.analysis.saved import documents_from, findings_in
 from sayso.errors import SaysoError
 from sayso.files.documents import read_documents
 from sayso.files.formats import read_tables
@@ -21,6 +21,12 @@ class Inputs:
     findings: list[Finding] | None
     files: list[str]
     notes: list[str]
+
+    def texts(self) -> list[Document]:
+        """The documents, or as much of them as the findings quote."""
+        if self.documents is not None:
+            return self.documents
+        return [each.source.document for each in documents_from(self.findings or ())]
 
 
 def read_inputs(
@@ -52,7 +58,9 @@ def read_inputs(
             for file in dict.fromkeys(finding.file for finding in found)
         }
         if missing := [str(file) for file, place in located.items() if place is None]:
-            return Inputs(None, findings, list(saved), [_without_source(missing)])
+            return Inputs(
+                None, findings, list(saved), [f"Could not find {missing[0]}, the source."]
+            )
         places = dict.fromkeys(place.resolve() for place in located.values() if place)
         raw = [Source(place, encoding) for place in places]
     documents: list[Document] = []
@@ -114,12 +122,3 @@ def _workbook(file: str) -> str:
     """Without the sheet's name."""
     book, mark, _ = file.rpartition("#")
     return book if mark and Path(book).suffix else file
-
-
-def _without_source(missing: list[str]) -> str:
-    names = ", ".join(Path(file).name for file in missing)
-    return (
-        f"The source of these findings ({names}) was not found, so the parts that need every "
-        "review are left out: what goes wrong, rates, ratings, trends and patterns. "
-        "To have them, give the source file as a further input."
-    )

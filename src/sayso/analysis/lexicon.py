@@ -9,6 +9,7 @@ from functools import cache
 import Stemmer
 
 from sayso.records import LANGUAGES
+from sayso.text.language import detect_language
 from sayso.text.markup import readable
 from sayso.text.wordlists import word_list
 
@@ -27,6 +28,12 @@ def lowered(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(lowered(text))
+
+
+def known_language(text: str, otherwise: str) -> str:
+    """For what the user types, which must be read as one of our languages."""
+    lang = detect_language(text)
+    return lang if lang in LANGUAGES else otherwise
 
 
 def folded(word: str) -> str:

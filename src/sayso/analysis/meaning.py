@@ -15,6 +15,8 @@ _SAME_SENSE = 0.84
 _TRANSLATION_BONUS = 0.08
 _OWN_PART = 0.55
 _BROAD_TO_NARROW_RANK = (300, 3000)
+# Stance deals with the first four. Amounts and dates tell cases apart, and not subjects.
+_NO_SUBJECT = Role.NOT | Role.WITHOUT | Role.GOOD | Role.BAD | Role.NUMBER
 _LEADING_CONCEPTS = 2000
 _VAGUE_WEIGHT = 1.2
 _MOST_WEIGHT = 4.0
@@ -42,11 +44,18 @@ class Meanings:
     breadth: Floats
 
     @classmethod
-    def of(cls, phrases: Phrases, counted: Flags, vague: Collection[Concept] = ()) -> Self:
+    def of(
+        cls,
+        phrases: Phrases,
+        counted: Flags,
+        vague: Collection[Concept] = (),
+        ignored: Collection[Concept] = (),
+    ) -> Self:
         """Frequencies come from the `counted` phrases. `vague` adds to the word lists."""
         vocabulary = phrases.vocabulary
         is_named = phrases.having(Role.SYNONYM)
-        is_kept = is_named | ~phrases.having(Role.NOT | Role.WITHOUT | Role.GOOD | Role.BAD)
+        is_kept = is_named | ~phrases.having(_NO_SUBJECT)
+        is_kept &= np.array([c not in ignored for c in vocabulary.concepts], bool)[phrases.concepts]
         owner, concept = phrases.owner[is_kept], phrases.concepts[is_kept]
         is_vague = np.array([each in vague for each in vocabulary.concepts], bool)
         is_vague[phrases.concepts[phrases.having(Role.VAGUE | Role.REMOVE)]] = True

@@ -55,6 +55,7 @@ class Vocabulary:
         self._concepts: dict[Concept, int] = {}
         self._readers: dict[str, _Reader] = {}
         self._columns: dict[str, Ints] = {}
+        self._ranks: list[int] = []
         self._vectors = np.zeros((0, 0), np.float32)
 
     def __len__(self) -> int:
@@ -99,7 +100,8 @@ class Vocabulary:
     @property
     def ranks(self) -> Ints:
         """How common each concept is in its language, from 1."""
-        return np.array([stem_rank(*concept) for concept in self._concepts], np.int64)
+        self._ranks += [stem_rank(*concept) for concept in self.concepts[len(self._ranks) :]]
+        return np.array(self._ranks, np.int64)
 
     @property
     def vectors(self) -> Floats:

@@ -157,3 +157,10 @@ class Counts:
     blank: int
     copies: int
     found: Counter[str]
+
+    def summary(self) -> str:
+        return (
+            f"Read {self.rows:,} rows and used {self.mined.total():,} texts. Skipped "
+            f"{self.blank:,} blank, {self.foreign.total():,} in other languages and "
+            f"{self.copies:,} long copies."
+        )

@@ -9,7 +9,7 @@ import numpy as np
 
 from sayso.analysis.edits import ThemeEdit
 from sayso.analysis.grouping import UNGROUPED, VAGUE, group_phrases, members_by_group, spread
-from sayso.analysis.lexicon import words_of
+from sayso.analysis.lexicon import known_language, words_of
 from sayso.analysis.meaning import Meanings, distinct
 from sayso.analysis.mentions import section_of
 from sayso.analysis.naming import by_typicality
@@ -19,7 +19,6 @@ from sayso.analysis.stance import Reading, stances
 from sayso.analysis.terms import Concept
 from sayso.analysis.vectors import Flags, Ints
 from sayso.records import LANGUAGES
-from sayso.text.language import detect_language
 from sayso.text.markup import readable
 
 _READINGS: dict[str, Reading] = {"requests": "wish", "advice": "wish", "answers": "answer"}
@@ -63,7 +62,10 @@ class Theming:
         edits = [edit for edit in self.edits if edit.applies_to(name, question)]
         wanted = [phrase for edit in edits for phrase in edit.phrases]
         texts = [*(quote.text for quote in quotes), *wanted]
-        langs = [*(quote.lang for quote in quotes), *map(_language, wanted)]
+        langs = [
+            *(quote.lang for quote in quotes),
+            *(known_language(each, LANGUAGES[0]) for each in wanted),
+        ]
         rows = np.array([*(quote.row for quote in quotes), *[-1] * len(wanted)], np.int64)
         counted = np.isin(rows, scope)
         phrases = self.vocabulary.read(texts, langs)
@@ -181,8 +183,3 @@ def _typical_first(members: Ints, texts: list[str], langs: list[str], of: Meanin
     places = tried.tolist()
     order = by_typicality([texts[at] for at in places], [langs[at] for at in places], of, tried)
     return [*tried[order].tolist(), *np.setdiff1d(members, tried, assume_unique=True).tolist()]
-
-
-def _language(phrase: str) -> str:
-    lang = detect_language(phrase)
-    return lang if lang in LANGUAGES else LANGUAGES[0]

@@ -22,6 +22,12 @@ from sayso.errors import SaysoError
 from sayso.mining.miner import Miner
 from sayso.records import Document, Finding
 
+_WITHOUT_SOURCE = (
+    "These findings came without their source, so the parts that need every review are left "
+    "out: what goes wrong, rates, ratings, trends and patterns. To have them, give the source "
+    "file as a further input."
+)
+
 Edits = str | Path | Sequence[ThemeEdit]
 
 
@@ -92,7 +98,7 @@ def analyse(
         corpus = gather(
             documents, lambda kept: [rebuilt[id(each)] for each in kept], keep_copies=keep_copies
         )
-        return _analysis(corpus, Divisions(), edits, is_partial=True)
+        return _analysis(corpus, Divisions(notes=[_WITHOUT_SOURCE]), edits, is_partial=True)
     documents = list(as_documents(texts))
     check_columns(documents, columns)
     if findings is not None:

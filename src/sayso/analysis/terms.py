@@ -23,6 +23,7 @@ class Role(IntFlag):
     HINT = auto()
     REMOVE = auto()
     SYNONYM = auto()
+    NUMBER = auto()
 
 
 Concept = tuple[str, str]
@@ -58,8 +59,7 @@ def term(words: tuple[str, ...], lang: str) -> Term:
         concept = english_concept(name)
         roles = Role.SYNONYM
     elif not stems.replace(" ", "").isalpha() and sum(map(str.isalpha, stems)) < 3:
-        # Amounts and dates tell cases apart, and not subjects. "mp3" and "4k" are lost too.
-        return Term(concept, Role.FILLER, 0, 0)
+        return Term(concept, Role.NUMBER.value, 0, 0)
     up = sum({_scales()[key[:-1]] for key in keys if key.endswith("+")})
     down = sum({_scales()[key[:-1]] for key in keys if key.endswith("-")})
     roles |= sum({Role[key.upper()].value for key in keys if key.upper() in Role.__members__})

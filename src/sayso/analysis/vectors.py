@@ -55,6 +55,23 @@ def stem_rank(lang: str, root: str) -> int:
     return places.get(f"{lang}:{root}", (0, len(table)))[1] + 1
 
 
+def similar_stems(vector: Floats, lang: str, most: int) -> list[tuple[str, float]]:
+    """The language's stems nearest to a vector, each with its cosine."""
+    roots, vectors = _of_language(lang)
+    nearest = [roots[at] for at in np.argpartition(-(vectors @ vector), most)[:most].tolist()]
+    cosines = stem_vectors([(lang, root) for root in nearest]) @ vector
+    return list(zip(nearest, cosines.tolist(), strict=True))
+
+
+@cache
+def _of_language(lang: str) -> tuple[list[str], Floats]:
+    places, table = _table()
+    keys = [key for key in places if key.startswith(lang)]
+    return [key[3:] for key in keys], unit(
+        table[[places[key][0] for key in keys]].astype(np.float32)
+    )
+
+
 def _spelling_vector(root: str, width: int) -> Floats:
     marked = f"<{root[:20]}>"
     grams = [marked[at : at + 3].encode() for at in range(len(marked) - 2)]
