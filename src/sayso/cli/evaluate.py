@@ -1,13 +1,30 @@
 """`sayso evaluate`."""
 
-from typing import Annotated, Any
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from sayso.cli import options
-from sayso.cli.terminal import counted, say
+from sayso.cli.terminal import counted, progress_bar, say
 from sayso.errors import SaysoError
-from sayso.files.writers import write_records
+from sayso.files.writers import output_format, write_records
+from sayso.records import LabelledSentence
+
+if TYPE_CHECKING:
+    from sayso.evaluation.ranking import Ranking
+    from sayso.evaluation.trials import Trial
+
+Split = Annotated[str | None, Option(help="Use only this split, such as dev or test.")]
+Kind = Annotated[
+    str | None, Option(help="Use only this kind. It is also what a label of 1 stands for.")
+]
+FaceValue = Annotated[
+    bool, Option("--face-value", help="Take partly labelled rows as fully labelled.")
+]
 
 
 def evaluate(
@@ -16,45 +33,141 @@ def evaluate(
         list[str] | None,
         Option(help="A model, a method or a folder. Repeatable.  [default: default]"),
     ] = None,
-    split: Annotated[str | None, Option(help="Score only this split, such as dev or test.")] = None,
-    kind: options.LabelKind = None,
+    split: Split = None,
+    kind: Kind = None,
     text_column: options.TextColumn = None,
+    face_value: FaceValue = False,
     prevalence: Annotated[
         float | None,
         Option(min=0.001, max=0.999, help="Reweight sentence measures to this share of positives."),
     ] = None,
+    resamples: Annotated[
+        int, Option(min=0, max=20_000, help="Bootstrap resamples. 0 leaves out the intervals.")
+    ] = 1000,
+    folds: Annotated[
+        int | None, Option(min=2, help="Cross-validate: train each method once for each fold.")
+    ] = None,
+    start: Annotated[str | None, Option("--from", help="As for `sayso train`.")] = None,
+    epochs: Annotated[int | None, Option(min=1, help="As for `sayso train`.")] = None,
+    keep: Annotated[
+        Path | None, Option(help="Save finished folds in this folder, and resume from them.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="For folds, resamples and training.")] = 0,
+    errors: Annotated[
+        Path | None, Option(help="Write the errors here: a page (.html) or records.")
+    ] = None,
+    rank_by: Annotated[
+        str | None, Option(help="The measure to rank models by.  [default: span_f1]")
+    ] = None,
+    ranks: Annotated[Path | None, Option(help="Write the ranking to this file too.")] = None,
     output: options.Output = None,
     format: options.Format = None,
 ) -> None:
-    """Score finders against labelled sentences."""
-    from sayso.evaluation import scoring
-    from sayso.files.labelled import read_labelled
-    from sayso.mining.finder import load_finder
-    from sayso.mining.miner import languages_of
+    """Score and compare finders on labelled sentences."""
+    from sayso.evaluation import mistakes, ranking
+    from sayso.evaluation.crossvalidation import Training
+    from sayso.evaluation.harness import Harness
+    from sayso.evaluation.labels import read_chosen
+    from sayso.evaluation.trials import LAYOUT
 
+    models = list(dict.fromkeys(model or ["default"]))
     format = options.record_format(output, format)
-    options.check_apart(output, labels)
-    finders = {name: load_finder(name) for name in model or ["default"]}
-    sentences = read_labelled(labels, kind=kind, split=split, text_column=text_column)
+    ranks_format = output_format(ranks, None)
+    _check_outputs([path for path in (output, errors, ranks) if path], labels)
+    if errors:
+        mistakes.mistakes_format(errors)
+    if ranks or rank_by:
+        ranking.check_rankable(len(models), rank_by)
+    training = Training(start=start, epochs=epochs, seed=seed, keep=keep)
+    harness = Harness(models, folds=folds, training=training)
+    sentences = read_chosen(
+        labels, kind=kind, split=split, text_column=text_column, face_value=face_value
+    )
+    with progress_bar("Evaluating") as advance:
+        trials = harness.run(sentences, advance)
+    _say_scope(sentences, trials, warn_of_train=split is None and bool(harness.finders))
+    rows = [row for each in trials for row in each.rows(prevalence, resamples=resamples, seed=seed)]
+    if format:
+        write_records(rows, LAYOUT, format, output)
+    else:
+        _show_scores(rows)
+    if output:
+        say(f"Wrote {output}.")
+    if errors:
+        say(f"Wrote {counted(mistakes.write_mistakes(trials, errors), 'error')} to {errors}.")
+    if len(trials) < 2:
+        return
+    try:
+        order = ranking.rank_trials(trials, rank_by, prevalence)
+    except SaysoError as error:
+        if ranks or rank_by:
+            raise
+        say(f"Not ranked: {error}")
+        return
+    with redirect_stdout(sys.stderr if format else sys.stdout):
+        _show_ranking(order)
+    if ranks_format:
+        write_records(order.rows(), ranking.LAYOUT, ranks_format, ranks)
+        say(f"Wrote {ranks}.")
+
+
+def _check_outputs(paths: Sequence[Path], labels: list[str]) -> None:
+    """Cross-validation can take hours, so a place that cannot be written is refused first."""
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise SaysoError("-o, --errors and --ranks name the same file. Give each its own.")
+    for path in paths:
+        options.check_apart(path, labels)
+        if path.is_dir():
+            raise SaysoError(f"{path} is a folder. Give a file's name.")
+        if not path.parent.is_dir():
+            raise SaysoError(f"cannot write {path}: there is no folder {path.parent}. Make it.")
+
+
+def _say_scope(
+    sentences: Sequence[LabelledSentence], trials: Sequence["Trial"], *, warn_of_train: bool
+) -> None:
     usable = [sentence for sentence in sentences if sentence.complete or sentence.verdicts]
-    if not usable:
-        raise SaysoError("every sentence is only partly labelled, so none can be scored.")
     partial = len(sentences) - len(usable)
     say(f"Scoring {counted(len(usable), 'sentence')}. Left out {partial:,} partly labelled.")
-    if split is None and any(sentence.split == "train" for sentence in usable):
+    if warn_of_train and any(sentence.split == "train" for sentence in usable):
         say("These include the train split. Give --split test to leave it out.")
-    for name, finder in finders.items():
-        if unread := sum(sentence.lang not in languages_of(finder) for sentence in usable):
-            say(f"{name} does not read the language of {unread:,} of them, which are left out.")
-    rows = [
-        {"model": name} | row
-        for name, finder in finders.items()
-        for row in scoring.evaluate(finder, usable).rows(prevalence)
-    ]
-    if format:
-        names: dict[str, Any] = {"model": str, "kind": str, "lang": str, "sentences": int}
-        write_records(rows, names | dict.fromkeys(scoring.MEASURES, float), format, output)
-    else:
-        from sayso.cli.view import show_table
+    for trial in trials:
+        if unread := len(usable) - len(trial.sentences):
+            say(
+                f"{trial.model} does not read the language of {unread:,} of them, or does not seek "
+                "their kind. Those are left out."
+            )
+    if not any(trial.sentences for trial in trials):
+        raise SaysoError("nothing is left to score. Choose a model for these kinds and languages.")
+    if len({tuple(trial.scores.counts) for trial in trials if trial.sentences}) > 1:
+        say("The models cover different kinds or languages: compare their rows, not their means.")
 
-        show_table(rows)
+
+def _show_scores(rows: Sequence[dict[str, Any]]) -> None:
+    from sayso.cli.view import show_table
+    from sayso.evaluation.scoring import MEASURES
+
+    def interval(row: dict[str, Any], name: str) -> str | None:
+        low, high = row[f"{name}_low"], row[f"{name}_high"]
+        return None if low is None else f"{low:.2f}-{high:.2f}"
+
+    place = "model", "kind", "lang"
+    show_table([{name: row[name] for name in (*place, "sentences", *MEASURES)} for row in rows])
+    if any(interval(row, "sentence_f1") for row in rows):
+        print("\n95% bootstrap intervals")
+        f1s = [name for name in MEASURES if name.endswith("f1")]
+        show_table(
+            [
+                {name: row[name] for name in place} | {name: interval(row, name) for name in f1s}
+                for row in rows
+            ]
+        )
+
+
+def _show_ranking(order: "Ranking") -> None:
+    from sayso.cli.view import show_table
+
+    print(f"\nFriedman ranks by {order.measure}, over {order.blocks} blocks (kind, language, fold)")
+    show_table([vars(standing) for standing in order.standings])
+    if order.friedman_p is not None:
+        print(f"Friedman's test: chi-squared {order.friedman_chi2:.2f}, p {order.friedman_p:.2g}")

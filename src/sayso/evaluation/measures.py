@@ -58,13 +58,27 @@ class Counts:
         names = [field.name for field in fields(self)]
         return self.__class__(*(getattr(self, name) + getattr(other, name) for name in names))
 
+    @classmethod
+    def of(cls, numbers: Sequence[float]) -> Self:
+        """The counts whose `numbers` these are."""
+        return cls(*map(Tally, numbers[0::3], numbers[1::3], numbers[2::3]))
+
+    def numbers(self) -> list[float]:
+        """The counts as a flat row, for adding up many at once."""
+        return [number for tally in vars(self).values() for number in vars(tally).values()]
+
+    @property
+    def tag_macro_precision(self) -> float:
+        return (self.begin.precision + self.inside.precision + self.outside.precision) / 3
+
+    @property
+    def tag_macro_recall(self) -> float:
+        return (self.begin.recall + self.inside.recall + self.outside.recall) / 3
+
     @property
     def tag_macro_f1(self) -> float:
         """The harmonic mean of precision and recall, each averaged over the tags B, I and O."""
-        tags = self.begin, self.inside, self.outside
-        return harmonic_mean(
-            sum(tag.precision for tag in tags) / 3, sum(tag.recall for tag in tags) / 3
-        )
+        return harmonic_mean(self.tag_macro_precision, self.tag_macro_recall)
 
 
 def harmonic_mean(first: float, second: float) -> float:

@@ -1,15 +1,17 @@
 """Running a finder over labelled sentences, and counting what it got right."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sayso.evaluation.measures import Counts, Tally, count
-from sayso.mining.finder import Finder
+from sayso.mining.finder import Finder, kinds_of
 from sayso.mining.miner import Miner, languages_of
-from sayso.records import KINDS, Document, Extent, Finding, Label, LabelledSentence, Span
+from sayso.records import KINDS, LANGUAGES, Document, Extent, Finding, Label, LabelledSentence, Span
 
 Cell = tuple[str, str]
 """A kind and a language."""
@@ -26,6 +28,15 @@ class Scores:
 
     counts: Mapping[Cell, Counts]
     sentences: Mapping[Cell, int]
+
+    @classmethod
+    def of(cls, totals: Mapping[str, NDArray[Any]], cells: Iterable[Cell]) -> Self:
+        """From each language's sum of the rows of `count_table`."""
+        rows = {(kind, lang): totals[lang][KINDS.index(kind)].tolist() for kind, lang in cells}
+        return cls(
+            {cell: Counts.of(row[1:]) for cell, row in rows.items()},
+            {cell: row[0] for cell, row in rows.items()},
+        )
 
     @property
     def mean_span_f1(self) -> float:
@@ -49,27 +60,59 @@ class Scores:
 
 
 def evaluate(finder: Finder, sentences: Sequence[LabelledSentence]) -> Scores:
-    """Sentences in a language that the finder does not read are left out."""
-    readable = [sentence for sentence in sentences if sentence.lang in languages_of(finder)]
-    return score(readable, predict(finder, readable))
+    """Languages that the finder does not read, and kinds that it does not seek, are left out."""
+    chosen = scorable(sentences, languages_of(finder), kinds_of(finder))
+    return score(chosen, predict(finder, chosen))
+
+
+def scorable(
+    sentences: Iterable[LabelledSentence],
+    languages: Collection[str] = LANGUAGES,
+    kinds: Collection[str] = KINDS,
+) -> list[LabelledSentence]:
+    """The sentences in these languages that can be scored for these kinds, and for no others."""
+    narrowed = (of_kinds(sentence, kinds) for sentence in sentences if sentence.lang in languages)
+    return [sentence for sentence in narrowed if sentence.complete or sentence.verdicts]
+
+
+def of_kinds(sentence: LabelledSentence, kinds: Collection[str]) -> LabelledSentence:
+    """The sentence as if it had been labelled for these kinds alone."""
+    return replace(
+        sentence,
+        labels=tuple(label for label in sentence.labels if label.kind in kinds),
+        complete=sentence.complete.intersection(kinds),
+        verdicts={kind: holds for kind, holds in sentence.verdicts.items() if kind in kinds},
+    )
 
 
 def predict(finder: Finder, sentences: Sequence[LabelledSentence]) -> list[list[Label]]:
     """What mining each text gives, sentence splitting included, in the language that it states."""
     documents = (Document(sentence.text, lang=sentence.lang) for sentence in sentences)
-    return [[*map(_label, findings)] for findings in Miner(finder).stream(documents)]
+    return [[*map(as_label, findings)] for findings in Miner(finder).stream(documents)]
 
 
 def score(sentences: Sequence[LabelledSentence], found: Sequence[Sequence[Label]]) -> Scores:
     """A sentence counts only for the kinds that it is fully labelled for."""
-    counts: dict[Cell, Counts] = defaultdict(Counts)
-    sizes: dict[Cell, int] = defaultdict(int)
-    for sentence, labels in zip(sentences, found, strict=True):
+    return summed(count_table(sentences, found), [sentence.lang for sentence in sentences])
+
+
+def count_table(
+    sentences: Sequence[LabelledSentence], found: Sequence[Sequence[Label]]
+) -> NDArray[np.int32]:
+    """Shaped (sentences, kinds, numbers): 1 where a sentence is scored, then `Counts.numbers`."""
+    table = np.zeros((len(sentences), len(KINDS), 1 + len(Counts().numbers())), np.int32)
+    for row, sentence, labels in zip(table, sentences, found, strict=True):
         for kind in sentence.complete | sentence.verdicts.keys():
-            counts[kind, sentence.lang] += count(sentence, labels, kind)
-            sizes[kind, sentence.lang] += 1
-    cells = sorted(counts, key=lambda cell: (KINDS.index(cell[0]), cell[1]))
-    return Scores({cell: counts[cell] for cell in cells}, dict(sizes))
+            row[KINDS.index(kind)] = [1, *count(sentence, labels, kind).numbers()]
+    return table
+
+
+def summed(table: NDArray[np.int32], langs: Sequence[str]) -> Scores:
+    """The scores of rows of `count_table`, given each row's language."""
+    column = np.array(langs)
+    totals = {lang: table[column == lang].sum(0) for lang in sorted(set(langs))}
+    cells = [(kind, lang) for i, kind in enumerate(KINDS) for lang in totals if totals[lang][i, 0]]
+    return Scores.of(totals, cells)
 
 
 def reweighted(verdicts: Tally, sentences: int, prevalence: float) -> Tally:
@@ -103,9 +146,12 @@ def _measures(counts: Counts, sentences: int, prevalence: float | None) -> dict[
     return dict(zip(MEASURES, values, strict=True))
 
 
-def _label(finding: Finding) -> Label:
-    def extent(span: Span | None) -> Extent | None:
-        return (span.start, span.end) if span else None
+def as_label(finding: Finding, origin: int = 0) -> Label:
+    """The finding with its offsets counted from `origin`."""
 
+    def extent(span: Span | None) -> Extent | None:
+        return (span.start - origin, span.end - origin) if span else None
+
+    start, end = finding.start - origin, finding.end - origin
     cue, claim = extent(finding.cue), extent(finding.claim)
-    return Label(finding.kind, finding.start, finding.end, finding.type, cue, claim, finding.score)
+    return Label(finding.kind, start, end, finding.type, cue, claim, finding.score)

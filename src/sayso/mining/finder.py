@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Protocol
 
 from sayso.errors import SaysoError, require_extra
+from sayso.methods.conditions.variants import VARIANTS
 from sayso.mining.folders import BUNDLED, MANIFEST, read_manifest
-from sayso.records import Finding, SplitDocument
+from sayso.records import KINDS, Finding, SplitDocument
 
 
 class Finder(Protocol):
@@ -19,10 +20,13 @@ class Finder(Protocol):
 # A finder's module, which has `load(folder: Path | None, min_score: float | None) -> Finder`;
 # then any extra that it needs, and that extra's modules.
 _BY_NAME: dict[str, tuple[str, ...]] = {
+    "chikersal": ("sayso.methods.conditions.chikersal",),
+    "mausam": ("sayso.methods.conditions.mausam", "methods", "spacy"),
     "suggestion-rules": ("sayso.methods.suggestions.rules",),
 }
 _BY_SAVED_METHOD: dict[str, tuple[str, ...]] = {
     "tagger": ("sayso.mining.tagger",),
+    **dict.fromkeys(VARIANTS, ("sayso.methods.conditions.neural", "train", "torch")),
     "suggestion-odds": ("sayso.methods.suggestions.odds", "methods", "spacy"),
     "suggestion-hybrid": ("sayso.methods.suggestions.hybrid", "methods", "spacy"),
     "why-logitboost": ("sayso.methods.reasons.why", "methods", "spacy", "sklearn"),
@@ -43,6 +47,12 @@ def load_finder(model: str | Path, *, min_score: float | None = None) -> Finder:
         require_extra(*extra)
     finder: Finder = import_module(module).load(folder, min_score)
     return finder
+
+
+def kinds_of(finder: Finder) -> tuple[str, ...]:
+    """A finder that looks for only one kind names it as its `kind`."""
+    kind = getattr(finder, "kind", None)
+    return (kind,) if kind in KINDS else KINDS
 
 
 def _saved_in(folder: Path) -> tuple[str, ...]:

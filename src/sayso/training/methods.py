@@ -1,21 +1,22 @@
 """Everything that `sayso train` can train, by name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
 from sayso.errors import check_choice, require_extra
+from sayso.methods.conditions.variants import VARIANTS
 from sayso.mining.folders import check_replaceable
 from sayso.records import LabelledSentence
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """What to learn from and where to save it. `dev` only sets thresholds.
+    """What to learn from and where to save it. `dev` only sets thresholds or stops training.
 
     `start` is the model or encoder to start from, for a method that has one. `progress` is called
-    with the work done and the work in all.
+    with the work done and the work in all. `train` fills in `method`, for a module with several.
     """
 
     train: Sequence[LabelledSentence]
@@ -24,12 +25,16 @@ class Job:
     start: str | None = None
     epochs: int | None = None
     seed: int = 0
+    method: str = "tagger"
     progress: Callable[[int, int], None] = lambda done, total: None
 
 
 # A method's module, which has `train(job: Job) -> None`; its extra; that extra's modules.
 METHODS: dict[str, tuple[str, ...]] = {
     "tagger": ("sayso.training.finetune", "train", "torch", "onnx"),
+    **dict.fromkeys(
+        VARIANTS, ("sayso.methods.conditions.fitting", "train,methods", "torch", "gensim")
+    ),
     "suggestion-odds": ("sayso.methods.suggestions.odds", "methods", "spacy"),
     "suggestion-hybrid": ("sayso.methods.suggestions.hybrid", "methods", "spacy"),
     "why-logitboost": ("sayso.methods.reasons.why", "methods", "spacy", "sklearn"),
@@ -39,7 +44,13 @@ METHODS: dict[str, tuple[str, ...]] = {
 
 def train(job: Job, method: str = "tagger") -> None:
     """Train, and save a folder that `Miner` and `--model` load."""
-    module, extra, *needed = METHODS[check_choice("method", method, METHODS)]
-    require_extra(extra, *needed)
+    method = check_method(method)
     check_replaceable(job.folder)
-    import_module(module).train(job)
+    import_module(METHODS[method][0]).train(replace(job, method=method))
+
+
+def check_method(name: str) -> str:
+    """The method that `name` spells. Raises unless it is known and its extra is installed."""
+    method = check_choice("method", name, METHODS)
+    require_extra(*METHODS[method][1:])
+    return method
