@@ -12,12 +12,11 @@ from sayso.cli import patterns_options as shared
 from sayso.cli.terminal import counted, printable, progress_bar
 from sayso.errors import SaysoError
 from sayso.files.writers import Layout, Record, write_records
-from sayso.patterns.settings import AdiosSettings
+from sayso.patterns.settings import ADIOS_DEFAULTS, AdiosSettings
 
 if TYPE_CHECKING:
     from sayso.patterns.grammar import Grammar
 
-_DEFAULT = AdiosSettings()
 _PATTERN = {"pattern": str, "count": int, "name": str, "learners": int, "slots": str}
 _PARSE = {"line": int, "sentence": str, "accepted": bool, "parse": str}
 
@@ -38,17 +37,17 @@ def grammar(
     generate: Annotated[
         int | None, Option(min=1, help="Print this many new sentences, not the patterns.")
     ] = None,
-    eta: shared.Eta = _DEFAULT.eta,
-    alpha: shared.Alpha = _DEFAULT.alpha,
-    window: shared.Window = _DEFAULT.window,
-    omega: shared.Omega = _DEFAULT.omega,
-    mode: shared.Mode = _DEFAULT.mode,
+    eta: shared.Eta = ADIOS_DEFAULTS.eta,
+    alpha: Annotated[float, Option(help=shared.ALPHA)] = ADIOS_DEFAULTS.alpha,
+    window: Annotated[int, Option(help=shared.WINDOW)] = ADIOS_DEFAULTS.window,
+    omega: shared.Omega = ADIOS_DEFAULTS.omega,
+    mode: shared.Mode = ADIOS_DEFAULTS.mode,
     pairing: Annotated[
         str, Option(help="A span's score is the larger or the mean of its two p-values.")
-    ] = _DEFAULT.pairing,
+    ] = ADIOS_DEFAULTS.pairing,
     schedule: Annotated[
         str, Option(help="pooled, or phased: a plain pass and a generalising pass come first.")
-    ] = _DEFAULT.schedule,
+    ] = ADIOS_DEFAULTS.schedule,
     patience: Annotated[
         int | None, Option(help="Stop after this many fruitless sentences in a row.")
     ] = None,

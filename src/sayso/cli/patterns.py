@@ -15,13 +15,14 @@ from sayso.files.columns import column_named
 from sayso.files.documents import Documents
 from sayso.files.writers import write_records
 from sayso.patterns.results import Survey
-from sayso.patterns.settings import AdiosSettings, Regime
+from sayso.patterns.settings import MANY_CLAUSES, Regime
 
 if TYPE_CHECKING:
     from sayso.patterns.templates import Templates
 
 _DEFAULT = Regime()
 _SHOWN_ON_A_TERMINAL = 10
+_IN_MUCH = f"or from {MANY_CLAUSES:,} clauses"
 
 
 def patterns(
@@ -49,11 +50,15 @@ def patterns(
         bool, Option("--whole-clauses", help="Learn from clauses instead of growing snippets.")
     ] = False,
     rounds: Annotated[int, Option(help="Selections from each snippet file.")] = _DEFAULT.rounds,
-    eta: shared.Eta = _DEFAULT.adios.eta,
-    alpha: shared.Alpha = _DEFAULT.adios.alpha,
-    window: shared.Window = _DEFAULT.adios.window,
-    omega: shared.Omega = _DEFAULT.adios.omega,
-    mode: shared.Mode = _DEFAULT.adios.mode,
+    window: Annotated[
+        int | None, Option(help=f"{shared.WINDOW}  [default: 4, {_IN_MUCH} 5]")
+    ] = None,
+    alpha: Annotated[
+        float | None, Option(help=f"{shared.ALPHA}  [default: 0.1, {_IN_MUCH} 0.01]")
+    ] = None,
+    eta: shared.Eta = _DEFAULT.eta,
+    omega: shared.Omega = _DEFAULT.omega,
+    mode: shared.Mode = _DEFAULT.mode,
     max_clauses: Annotated[
         int | None, Option(min=1, help="Learn from a sample of this many clauses a term.")
     ] = None,
@@ -71,8 +76,15 @@ def patterns(
 
     format = options.record_format(output, format)
     shared.check_outputs([output, save], [*(inputs or ()), apply])
-    adios = AdiosSettings(eta=eta, alpha=alpha, window=window, omega=omega, mode=mode)
-    regime = Regime(increment=None if whole_clauses else increment, rounds=rounds, adios=adios)
+    regime = Regime(
+        increment=None if whole_clauses else increment,
+        rounds=rounds,
+        window=window,
+        alpha=alpha,
+        eta=eta,
+        omega=omega,
+        mode=mode,
+    )
     templates = Templates.load(apply) if apply else None
     documents = options.open_inputs(
         inputs, text_column, id_column, input_format, encoding, quiet=quiet

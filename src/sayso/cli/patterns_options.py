@@ -12,9 +12,10 @@ from sayso.errors import SaysoError
 from sayso.files.source import Source
 from sayso.patterns.stored import check_writable
 
+ALPHA = "The level at which a drop is significant."
+WINDOW = "Words in a slot's context, itself included. Fewer give more classes."
+
 Eta = Annotated[float, Option(help="A fall below this share of the last step's chance is a drop.")]
-Alpha = Annotated[float, Option(help="The level at which a drop is significant.")]
-Window = Annotated[int, Option(help="Words in a slot's context, itself included. Less is bolder.")]
 Omega = Annotated[float, Option(help="The overlap at which a known class is reused as context.")]
 Mode = Annotated[str, Option(help="a rewires every match; b only those significant in context.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from sayso.patterns.clauses import Clauses
 from sayso.patterns.matching import Matches, Parts, Run, stretches
-from sayso.patterns.tokens import Flags, function_words
+from sayso.patterns.tokens import BREAK, Flags, Ints, function_words
 from sayso.text.wordlists import word_list
 
 Flat = tuple[tuple[Run, ...], ...]
@@ -26,15 +26,17 @@ class Cleaner:
         self._text, self._term = clauses.text, clauses.term
         function = function_words(clauses.collection.lang)
         self._is_content = np.array([word not in function for word in clauses.words])
-        self._is_content[self._term] = False
+        self._is_content[[BREAK, self._term]] = False
         conjunctions = word_list(__package__, clauses.collection.lang, "conjunctions")
         self._conjunctions = {clauses.collection.numbers.get(word) for word in conjunctions}
 
     def cleaned(self, raw: Iterable[Parts]) -> list[tuple[Flat, float]]:
         """Patterns with their scores, best first."""
-        tidy = self._tidied(filter(self._is_relevant, map(self._trimmed, raw)))
+        whole = (self._trimmed(each) for parts in raw for each in self._with_term_apart(parts))
+        tidy = self._tidied(filter(self._is_relevant, whole))
         while (merged := self._tidied(self._merged(tidy))).keys() != tidy.keys():
             tidy = merged
+        tidy = self._tidied(self._completed(*each) for each in tidy.items())
         scores = {flat: self.score(matches) for flat, matches in tidy.items()}
         ranked = sorted(tidy, key=lambda flat: (-scores[flat], -len(tidy[flat]), flat))
         is_told = np.zeros(len(self._text.symbols), bool)
@@ -42,15 +44,31 @@ class Cleaner:
 
     def score(self, matches: Matches) -> float:
         """0 for function words alone. It grows with the root of the number of content words
-        matched, and with the logarithm of their variety."""
+        matched, and with the logarithm of their variety. It falls where one slot's filler
+        foretells another's, since that is several phrases and not one with choices."""
         symbols = self._text.symbols[stretches(matches.starts, matches.ends)]
-        _, uses = np.unique(symbols[self._is_content[symbols]], return_counts=True)
-        shares = uses / uses.sum()
-        variety = 1 - float(shares @ np.log(shares))
-        nearness = max(
-            _WITHOUT_TERM, min(1, np.count_nonzero(symbols == self._term) / max(1, len(matches)))
-        )
-        return round(math.sqrt(uses.sum()) * variety * nearness, 2)
+        if not len(content := symbols[self._is_content[symbols]]):
+            return 0.0
+        nearness = 1 if self._term in symbols else _WITHOUT_TERM
+        dependence = sum(map(_entropy, matches.choices.T)) - _entropy(matches.wordings())
+        variety = 1 + _entropy(content)
+        return round(math.sqrt(len(content)) * variety * nearness * math.exp(-2 * dependence), 2)
+
+    def _with_term_apart(self, parts: Parts) -> Iterator[Parts]:
+        """The term as a part of its own. Where it was inside a V-group, that takes a pattern for
+        the members with words before it, one for those with words after it, and so on."""
+        for p, runs in enumerate(parts):
+            cuts = [(run, run.index(self._term)) for run in runs if self._term in run]
+            shapes: dict[tuple[bool, bool], list[tuple[Run, ...]]] = defaultdict(list)
+            for run, at in cuts:
+                pieces = run[:at], (self._term,), run[at + 1 :]
+                shapes[at > 0, at + 1 < len(run)].append(tuple(filter(None, pieces)))
+            for alike in shapes.values():
+                columns = (sorted({*column}) for column in zip(*alike, strict=True))
+                yield (*parts[:p], *columns, *parts[p + 1 :])
+            if cuts:
+                return
+        yield parts
 
     def _trimmed(self, parts: Parts) -> Parts:
         """Without conjunctions at its edges. ADIOS likes them, since anything can follow one."""
@@ -90,7 +108,6 @@ class Cleaner:
     def _attested(self, runs: tuple[Run, ...], counts: list[int]) -> list[Run]:
         uses = {run: count for run, count in zip(runs, counts, strict=False) if count}
         seen = sorted(uses, key=lambda run: -uses[run])
-        seen = [run for run in seen if self._term in run] or seen
         # "the" among "large" and "quiet" would swamp them, and is no choice of the same kind.
         if len(telling := [run for run in seen if self._has_content(run)]) > 1:
             seen = telling
@@ -116,6 +133,25 @@ class Cleaner:
                     del waiting[flat]
         yield from waiting
 
+    def _completed(self, flat: Flat, matches: Matches) -> Parts:
+        """A slot of content words gains any that fills it half as often as its commonest member.
+
+        A V-group is gathered in one window, which can lack the commonest filler of all.
+        """
+        parts: list[Sequence[Run]] = list(flat)
+        for p, runs in enumerate(flat):
+            if len(runs) == 1 or not all(map(self._has_content, runs)):
+                continue
+            places = self._text.find(flat[:p]).ends if p else self._text.find(flat[1:]).starts - 1
+            fewest = max(_FEWEST_MATCHES, np.bincount(matches.choices[:, p]).max() / 2)
+            words = np.flatnonzero(np.bincount(self._text.symbols[places]) >= fewest)
+            if others := [(word,) for word in words[self._is_content[words]].tolist()]:
+                uses = np.bincount(
+                    self._text.find((*flat[:p], others, *flat[p + 1 :])).choices[:, p]
+                )
+                parts[p] = sorted({*runs, *(others[k] for k in np.flatnonzero(uses >= fewest))})
+        return parts
+
     def _has_content(self, run: Run) -> bool:
         return any(self._is_content[symbol] for symbol in run)
 
@@ -138,3 +174,8 @@ def _factored(runs: list[Run]) -> list[tuple[Run, ...]]:
         if len({run[-1] for run in runs}) == 1:
             return [*_factored(sorted(run[:-1] for run in runs)), (runs[0][-1:],)]
     return [tuple(runs)]
+
+
+def _entropy(values: Ints) -> float:
+    shares = np.unique(values, return_counts=True)[1] / len(values)
+    return -float(shares @ np.log(shares))

@@ -45,10 +45,8 @@ def describe(
 
 def _varied(matches: Matches, most: int) -> list[list[int]]:
     """The bounds of one match for each wording, commonest wording first, then of a second one."""
-    _, wordings, counts = np.unique(
-        matches.choices, axis=0, return_inverse=True, return_counts=True
-    )
-    order = np.argsort(wordings.ravel(), kind="stable")
+    wordings = matches.wordings()
+    order, counts = np.argsort(wordings, kind="stable"), np.bincount(wordings)
     turns = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
     rows = order[np.lexsort((-np.repeat(counts, counts), turns))[:most]]
     return matches.bounds[rows][:, [0, -1]].tolist()

@@ -80,7 +80,8 @@ class Groups:
             flat = parts(symbol)
             if all(len(each) == 1 for each in flat):
                 return [sum((each[0] for each in flat), ())]
-            ways = np.unique(text.find(flat).choices, axis=0).tolist()
+            found = text.find(flat)
+            ways = found.choices[np.unique(found.wordings(), return_index=True)[1]].tolist()
             return [sum((flat[p][choice] for p, choice in enumerate(way)), ()) for way in ways]
 
         return parts

@@ -36,6 +36,14 @@ class Matches:
     def only(self, rows: Ints | list[int]) -> Self:
         return type(self)(self.bounds[rows], self.choices[rows])
 
+    def wordings(self) -> Ints:
+        """A number for each match, the same for those that make the same choices."""
+        numbers = np.zeros(len(self), np.intp)
+        for chosen in self.choices.T:
+            if chosen.any():
+                numbers = np.unique(numbers * (chosen.max() + 1) + chosen, return_inverse=True)[1]
+        return numbers
+
     def apart(self) -> Self:
         """In text order and without overlaps: the leftmost wins, and then the longest."""
         ordered = self.only(np.lexsort((-self.ends, self.starts)))

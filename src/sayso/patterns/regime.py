@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sayso.patterns.clauses import Clauses
 from sayso.patterns.groups import Groups
 from sayso.patterns.jobs import Watch
-from sayso.patterns.learner import learn
+from sayso.patterns.learner import Learned, learn
 from sayso.patterns.matching import Text
 from sayso.patterns.settings import Regime
 
@@ -23,12 +23,15 @@ class Induced:
 
 
 def induce(clauses: Clauses, regime: Regime, watch: Watch) -> Induced:
-    induced = Induced(Groups(clauses.words))
+    induced, adios = Induced(Groups(clauses.words)), regime.adios(len(clauses))
     for text in clauses.snippet_files(regime.increment):
         substituted: set[int] = set()
         for round in range(regime.rounds):
             text = _substitute(text, induced, substituted)
-            if not _select(text, induced, regime, watch):
+            sentences = text.sentences()
+            if not sentences or not _select(
+                learn(sentences, induced.groups.symbols, adios, watch), induced, regime
+            ):
                 watch.advance(regime.rounds - round)
                 break
             watch.advance()
@@ -45,11 +48,8 @@ def _substitute(text: Text, induced: Induced, substituted: set[int]) -> Text:
     return text
 
 
-def _select(text: Text, induced: Induced, regime: Regime, watch: Watch) -> bool:
-    """Run ADIOS once, and say whether anything was selected."""
-    if not (sentences := text.sentences()):
-        return False
-    learned = learn(sentences, induced.groups.symbols, regime.adios, watch)
+def _select(learned: Learned, induced: Induced, regime: Regime) -> bool:
+    """Take in one run of ADIOS, and say whether anything was selected."""
     counts: Counter[int] = Counter()
     for group, pattern in zip(induced.groups.add(learned), learned.patterns, strict=True):
         counts[group] += pattern.count

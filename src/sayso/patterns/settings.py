@@ -50,6 +50,11 @@ class AdiosSettings:
                 raise SaysoError(f"{name} is {getattr(self, name)}. Give a value {wanted}.")
 
 
+ADIOS_DEFAULTS = AdiosSettings()
+MANY_CLAUSES = 20_000
+_FOR_FEW_CLAUSES = AdiosSettings(window=4, alpha=0.1)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Regime:
     """How ADIOS is run around a key term.
@@ -58,13 +63,18 @@ class Regime:
     `rounds`: the most runs of ADIOS on one snippet file.
     `leaders`: how many of a run's most frequent H-groups may be selected, or None for all.
     `largest_v_group`: an H-group with a larger V-group is not selected. None allows any.
+    The rest are as in `AdiosSettings`. `window` and `alpha` follow the amount of text if None.
     """
 
     increment: int | None = 4
     rounds: int = 10
     leaders: int | None = 5
     largest_v_group: int | None = 5
-    adios: AdiosSettings = AdiosSettings(window=4, alpha=0.1)
+    window: int | None = None
+    alpha: float | None = None
+    eta: float = ADIOS_DEFAULTS.eta
+    omega: float = ADIOS_DEFAULTS.omega
+    mode: str = ADIOS_DEFAULTS.mode
 
     def __post_init__(self) -> None:
         if self.increment not in (None, *INCREMENTS):
@@ -72,6 +82,18 @@ class Regime:
         for name in ("rounds", "leaders", "largest_v_group"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise SaysoError(f"{name} is {value}. Give 1 or more.")
+        self.adios(0)
+
+    def adios(self, clauses: int) -> AdiosSettings:
+        """ADIOS's own defaults find few classes in little text, and bolder ones too many in much."""
+        usual = ADIOS_DEFAULTS if clauses >= MANY_CLAUSES else _FOR_FEW_CLAUSES
+        return AdiosSettings(
+            window=usual.window if self.window is None else self.window,
+            alpha=usual.alpha if self.alpha is None else self.alpha,
+            eta=self.eta,
+            omega=self.omega,
+            mode=self.mode,
+        )
 
     @property
     def runs(self) -> int:

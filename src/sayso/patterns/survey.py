@@ -17,6 +17,9 @@ from sayso.patterns.tokens import words_of
 from sayso.records import SplitDocument
 
 FEWEST_CLAUSES = 20
+# The clean-up starts from the most frequent H-groups of all runs that have no vast V-group.
+_CANDIDATES = 1500
+_NEBULOUS = 25
 _SAMPLED_DOCUMENTS = 5000
 _SAMPLED_CLAUSES = 1500
 _SAMPLED_TERMS = 6
@@ -96,7 +99,10 @@ def _clean_patterns(
 ) -> tuple[Pattern, ...]:
     original = clauses.without_copies()
     induced = induce(original, regime, watch)
-    flattened = map(induced.groups.flattener(original.text), induced.seen)
+    groups = induced.groups
+    definite = [each for each in induced.seen if groups.largest_v_group(each) <= _NEBULOUS]
+    definite.sort(key=lambda group: -induced.seen[group])
+    flattened = map(groups.flattener(original.text), definite[:_CANDIDATES])
     cleaned = Cleaner(original).cleaned(flattened)
     return tuple(describe(clauses, parts, score, examples) for parts, score in cleaned)
 
