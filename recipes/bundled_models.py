@@ -4,10 +4,9 @@
 
 DATA is the folder that docs/model-card.md describes. WORK takes checkpoints and results: a run
 that is stopped goes on where it was. With no STEP, `default` and `accurate` are trained from the
-committed labels. `teacher` and `soft_labels`, in that order, make the teacher's labels again.
+committed labels. `teacher` and `teacher_labels`, in that order, make the teacher's labels again.
 """
 
-import random
 import sys
 import time
 from collections.abc import Sequence
@@ -18,13 +17,15 @@ from pathlib import Path
 
 import torch
 from label_files import FOLDER, join_labels, read_labels, write_labels
-from pool import teacher_pool, vocabulary_samples
+from pool import PoolSentence, most_doubted, unlabelled_pool, vocabulary_samples
 from sources import SourceDocument, unlabelled_documents
 from tokenizers import Tokenizer
 
 from sayso.files.labelled import read_labelled
+from sayso.mining.folders import BUNDLED
 from sayso.mining.miner import usable_cores
 from sayso.mining.model import Model, Scoring
+from sayso.mining.tagger import Tagger
 from sayso.records import LabelledSentence
 from sayso.training.batches import make_examples
 from sayso.training.calibrate import calibrate
@@ -42,22 +43,19 @@ from sayso.training.vocabulary import cut_vocabulary, ids_in
 TEACHER_ENCODER = "FacebookAI/xlm-roberta-base"
 STUDENT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOCABULARY = 30_000
-SENTENCES_IN_A_PART = 10_000
+SENTENCES_IN_A_PART = 5_000
 
 TEACHER = Schedule(epochs=1, encoder_rate=7e-5, frozen_layers=2, pieces_per_batch=800)
-TEACHER_SENTENCES = 500_000
-LANGUAGE_WEIGHTS = {"en": 0.7, "es": 1.0, "fr": 0.9, "it": 1.5}
-DEFAULT_TAUGHT = 300_000
-ACCURATE_TAUGHT = 120_000
-TEACHER_SCREEN = 0.02
-ACCURATE = Schedule(epochs=1, encoder_rate=1.5e-4, embedding_rate=0.0, pieces_per_batch=1200)
+TEACHER_SENTENCES = 140_000
+ACCURATE = Schedule(epochs=1, encoder_rate=1.5e-4, pieces_per_batch=1000)
 DEFAULT = Schedule(
-    epochs=1,
-    encoder_rate=2.5e-3,
+    epochs=6,
+    encoder_rate=3e-3,
     head_rate=2e-3,
     embedding_rate=1.5e-3,
-    pieces_per_batch=3000,
-    dropout=0.1,
+    pieces_per_batch=2500,
+    dropout=0.15,
+    weight_decay=0.05,
 )
 
 
@@ -79,37 +77,45 @@ class Recipe:
         )
         to_model(network, tokenizer, Scoring()).save(self.work / "teacher")
 
-    def soft_labels(self) -> None:
-        model = Model.load(self.work / "teacher")
-        teacher = Teacher(replace(model, scoring=Scoring(screen=TEACHER_SCREEN)))
+    def teacher_labels(self) -> None:
+        """The teacher is slow, so it reads the sentences that the shipped `default` doubts most."""
+        scout = Tagger(Model.load(BUNDLED["default"]), min_score=0.05)
         seen = self._added("round-1") + self._added("round-2") + self._findings("train")
-        pool = teacher_pool(self._documents.values(), self.data, (each.text for each in seen))
+        pool = most_doubted(self._pool(seen), scout)[:TEACHER_SENTENCES]
+        self._label("teacher", pool, FOLDER / "teacher.jsonl.xz")
+
+    def _label(self, model: str, pool: Sequence[PoolSentence], result: Path) -> None:
+        teacher = Teacher(Model.load(self.work / model))
 
         def label_part(first: int) -> Path:
-            path = self.work / f"soft-{first}.jsonl.xz"
+            path = self.work / f"{model}-labels-{first}.jsonl.xz"
             if not path.exists():
-                places, texts = zip(*pool[first : first + SENTENCES_IN_A_PART], strict=True)
+                places, _, texts = zip(*pool[first : first + SENTENCES_IN_A_PART], strict=True)
                 write_labels(path, zip(places, teacher.soft_labels(texts), strict=True))
-                print(f"soft labels: from sentence {first} of {len(pool)}", flush=True)
+                print(f"{model}: labelled from sentence {first} of {len(pool)}", flush=True)
             return path
 
         with ThreadPoolExecutor(usable_cores()) as threads:
-            firsts = range(0, min(len(pool), TEACHER_SENTENCES), SENTENCES_IN_A_PART)
-            parts = list(threads.map(label_part, firsts))
-        join_labels(parts, FOLDER / "teacher.jsonl.xz")
+            parts = list(threads.map(label_part, range(0, len(pool), SENTENCES_IN_A_PART)))
+        join_labels(parts, result)
+
+    def _pool(self, labelled: Sequence[LabelledSentence]) -> list[PoolSentence]:
+        return unlabelled_pool(
+            self._documents.values(), self.data, (each.text for each in labelled)
+        )
 
     def default(self) -> None:
         """A small recurrent network learns from the teacher, and then from labels alone."""
         torch.manual_seed(0)
-        network = network_over_embeddings(self._encoder(), width=256, layers="RRR", screen_after=1)
-        taught = self._taught(DEFAULT_TAUGHT) + self._labelled
+        network = network_over_embeddings(self._encoder(), width=192, layers="RRR", screen_after=1)
+        taught = self._added("teacher") + self._labelled
         self._train("default-1", network, self._tokenizer, taught, DEFAULT)
         self._ship("default", network)
 
     def accurate(self) -> None:
         torch.manual_seed(0)
         network = self._encoder()
-        taught = self._taught(ACCURATE_TAUGHT) + self._labelled
+        taught = self._added("teacher") + self._labelled
         self._train("accurate-1", network, self._tokenizer, taught, ACCURATE)
         self._ship("accurate", network)
 
@@ -120,16 +126,6 @@ class Recipe:
     def _encoder(self) -> Network:
         kept = ids_in(pretrained_tokenizer(STUDENT_ENCODER), self._tokenizer)
         return pretrained_network(STUDENT_ENCODER, kept_ids=kept)
-
-    def _taught(self, count: int) -> list[LabelledSentence]:
-        """A sample of the teacher's sentences that favours those in which it saw something."""
-        chooser = random.Random(0)
-
-        def rank(sentence: LabelledSentence) -> float:
-            seen = sum(label.chance for label in sentence.labels)
-            return chooser.expovariate(LANGUAGE_WEIGHTS[sentence.lang] * (0.15 + min(seen, 1.0)))
-
-        return sorted(self._added("teacher"), key=rank)[:count]
 
     @cached_property
     def _labelled(self) -> list[LabelledSentence]:

@@ -6,11 +6,15 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from label_files import Place
 from sources import SourceDocument
 
+from sayso.mining.miner import usable_cores
+from sayso.mining.tagger import Tagger
 from sayso.records import LANGUAGES
 from sayso.text.sentences import split_sentences
 
@@ -30,14 +34,25 @@ _MOST_SENTENCES = {
 }
 
 
-def teacher_pool(
+_SCOUTED = 330_000
+_SCOUTED_AT_ONCE = 5_000
+_LANGUAGE_WEIGHTS = {"en": 0.8, "es": 1.2, "fr": 0.9, "it": 1.6}
+
+
+class PoolSentence(NamedTuple):
+    place: Place
+    lang: str
+    text: str
+
+
+def unlabelled_pool(
     documents: Iterable[SourceDocument], data: Path, labelled: Iterable[str]
-) -> list[tuple[Place, str]]:
+) -> list[PoolSentence]:
     """Distinct sentences in a seeded order, none already labelled and none held out anywhere."""
     by_source = defaultdict(list)
-    for place, _, text in _sentences(documents, {*map(_key, labelled), *_held_out(data)}):
-        if len(text) <= _LONGEST:
-            by_source[place.source].append((place, text))
+    for sentence in _sentences(documents, {*map(_key, labelled), *_held_out(data)}):
+        if len(sentence.text) <= _LONGEST:
+            by_source[sentence.place.source].append(sentence)
     chooser = random.Random(0)
     pool = [
         sentence
@@ -47,6 +62,28 @@ def teacher_pool(
         )
     ]
     return chooser.sample(pool, len(pool))
+
+
+def most_doubted(pool: list[PoolSentence], scout: Tagger) -> list[PoolSentence]:
+    """Part of the pool, in a seeded order that favours doubt, findings and the scarcer languages."""
+    chooser = random.Random(0)
+    scouted = sorted(pool, key=lambda each: chooser.expovariate(_LANGUAGE_WEIGHTS[each.lang] ** 2))[
+        :_SCOUTED
+    ]
+    texts = [sentence.text for sentence in scouted]
+    parts = (
+        texts[first : first + _SCOUTED_AT_ONCE] for first in range(0, len(texts), _SCOUTED_AT_ONCE)
+    )
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        tagged = [labels for part in threads.map(scout.tag, parts) for labels in part]
+    ranks = [
+        chooser.expovariate(
+            0.04 + sum(0.25 + 2 * each.chance * (1 - each.chance) for each in labels)
+        )
+        * (len(text) + 60)
+        for text, labels in zip(texts, tagged, strict=True)
+    ]
+    return [sentence for _, sentence in sorted(zip(ranks, scouted, strict=True))]
 
 
 def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[list[str]]:
@@ -65,14 +102,13 @@ def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[
     ]
 
 
-def _sentences(
-    documents: Iterable[SourceDocument], seen: set[str]
-) -> Iterator[tuple[Place, str, str]]:
+def _sentences(documents: Iterable[SourceDocument], seen: set[str]) -> Iterator[PoolSentence]:
     for source, document, lang, text in documents:
         for sentence in split_sentences(text, lang):
             if len(key := _key(sentence.text)) > 2 and key not in seen:
                 seen.add(key)
-                yield Place(source, document, sentence.start, sentence.end), lang, sentence.text
+                place = Place(source, document, sentence.start, sentence.end)
+                yield PoolSentence(place, lang, sentence.text)
 
 
 def _held_out(data: Path) -> Iterator[str]:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-EXTRAS = "scipy", "statsmodels", "sklearn", "matplotlib", "powerlaw", "spacy", "torch", "gensim"
+EXTRAS = "scipy", "statsmodels", "sklearn", "matplotlib", "spacy", "torch", "gensim"
 
 
 @pytest.fixture

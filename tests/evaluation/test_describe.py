@@ -15,7 +15,7 @@ from sayso.records import Label, LabelledSentence
 
 @pytest.fixture
 def extras():
-    for module in ("sklearn", "matplotlib", "powerlaw"):
+    for module in ("sklearn", "matplotlib"):
         pytest.importorskip(module)
 
 
@@ -100,6 +100,22 @@ def test_fits_agree_with_scipy_and_tell_a_long_tail_from_a_short_one(extras):
     short = fit_tail(stats.geom(0.2).rvs(300, random_state=0).tolist()).ratios[1]
     assert short["ratio"] < 0 and short["p"] < 0.05
     assert fit_tail([1] * 50) is None
+
+
+def test_a_lognormal_cannot_beat_a_power_law_through_rounding_error(extras):
+    from sayso.evaluation.description.tails import fit_tail
+
+    against_lognormal, *_ = fit_tail([150, 100, 8, 7, 6, 4, 3, 3, 3, 3, 2, 2, *[1] * 20]).ratios
+    assert abs(against_lognormal["ratio"]) < 1
+
+
+def test_a_lognormals_parameters_are_recovered(extras):
+    from sayso.evaluation.description.tails import fit_tail
+
+    counts = np.random.default_rng(0).lognormal(3, 0.8, 2000).round().astype(int).tolist()
+    tail = fit_tail(counts)
+    assert (tail.fits[1]["mu"], tail.fits[1]["sigma"]) == pytest.approx((3, 0.8), abs=0.05)
+    assert tail.ratios[0]["ratio"] < 0 < tail.ratios[2]["ratio"]
 
 
 def test_alike_spans_lie_together_where_the_density_is_high(extras, monkeypatch):

@@ -122,7 +122,15 @@ def test_filters():
 
 @pytest.mark.parametrize(
     "options",
-    [{"model": "huge"}, {"lang": "de"}, {"kinds": ["wish"]}, {"min_score": 50}, {"workers": 0}],
+    [
+        {"model": "huge"},
+        {"lang": "de"},
+        {"kinds": ["wish"]},
+        {"min_score": 50},
+        {"workers": 0},
+        {"model": "suggestion-rules", "types": ["request"]},
+        {"model": "suggestion-rules", "lang": "es"},
+    ],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(SaysoError):
@@ -149,3 +157,9 @@ def test_bad_options_are_refused(options):
 def test_survey_answers_become_requests(answer, items):
     findings = Miner(answers_are="request", types=["request"])(answer)
     assert [finding.text for finding in findings] == items
+
+
+def test_a_finder_for_english_alone_counts_spanish_as_foreign():
+    texts = ["Please add a dark mode.", "Deberían añadir un modo oscuro."]
+    outcomes = Miner("suggestion-rules").outcomes(texts)
+    assert [(len(each.findings), each.is_foreign) for each in outcomes] == [(1, False), (0, True)]

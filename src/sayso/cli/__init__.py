@@ -15,7 +15,17 @@ from sayso.cli.terminal import say
 from sayso.errors import SaysoError
 
 # Each is a function of that name in a module of that name.
-_COMMANDS = ("mine", "report", "why", "patterns", "grammar", "train", "evaluate")
+_COMMANDS = (
+    "mine",
+    "report",
+    "why",
+    "patterns",
+    "grammar",
+    "label",
+    "train",
+    "evaluate",
+    "describe",
+)
 _INTERRUPTED = 130
 
 app = typer.Typer(

@@ -90,6 +90,8 @@ class Miner:
         self._min_score = min_score or 0.0
         self._workers = workers or usable_cores()
         finder = load_finder(model, min_score=min_score) if isinstance(model, str | Path) else model
+        if not answers_are:
+            _check_can_find(finder, self._kinds, self._types)
         self.languages = languages_of(finder)
         self._lang = lang and check_choice("language of this model", lang, self.languages)
         self._finder = AnswerFinder(finder, answers_are) if answers_are else finder
@@ -170,6 +172,13 @@ def languages_of(finder: Finder) -> tuple[str, ...]:
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _check_can_find(finder: Finder, kinds: list[str], types: list[str]) -> None:
+    """A published method names the one `kind` that it finds, and gives no types."""
+    kind = getattr(finder, "kind", None)
+    if kind and (types or (kinds and kind not in kinds)):
+        raise SaysoError(f"this model finds only {kind}s, with no type. Leave out that filter.")
 
 
 def _chosen(what: str, names: Iterable[str], choices: tuple[str, ...]) -> list[str]:

@@ -46,7 +46,7 @@ def _ccdf(axes: Axes, analysis: Analysis) -> None:
     axes.loglog(counts, [row["observed"] for row in rows], "k.", label="connectives")
     for name, style in zip(DISTRIBUTIONS, ("-", "--", ":"), strict=True):
         axes.loglog(counts, [row[name] for row in rows], style, label=name.replace("_", " "))
-    axes.set(xlabel="occurrences", ylabel="share of connectives with as many or more")
+    axes.set(xlabel="occurrences", ylabel="share with as many or more")
     axes.set_ylim(rows[-1]["observed"] / 5, 1.3)
     axes.legend(fontsize="small", loc="lower left")
 
