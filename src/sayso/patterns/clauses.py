@@ -33,8 +33,9 @@ class Clauses:
         found = whole.find([[_numbered(collection, term)]])
         starts, ends = map(np.unique, whole.clauses_at(found.starts))
         text, origins = whole.excerpts(starts, ends)
-        # The term itself goes first, so that no longer term hides it.
-        for each in [term, *sorted(others, key=len, reverse=True)]:
+        # No other term may hide this one: a phrase is joined first, and a word left out of phrases.
+        apart = [each for each in others if len(term) > 1 or term[0] not in each]
+        for each in [term, *sorted(apart, key=len, reverse=True)]:
             if len(each) > 1:
                 joined = collection.number(JOINER.join(each))
                 text, kept = text.substituted([[_numbered(collection, each)]], joined)

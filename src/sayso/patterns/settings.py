@@ -51,7 +51,7 @@ class AdiosSettings:
 
 
 ADIOS_DEFAULTS = AdiosSettings()
-MANY_CLAUSES = 20_000
+MANY_CLAUSES = 10_000
 _FOR_FEW_CLAUSES = AdiosSettings(window=4, alpha=0.1)
 
 
@@ -85,7 +85,7 @@ class Regime:
         self.adios(0)
 
     def adios(self, clauses: int) -> AdiosSettings:
-        """ADIOS's own defaults find few classes in little text, and bolder ones too many in much."""
+        """The usual settings find few classes in little text, and bolder ones too many in much."""
         usual = ADIOS_DEFAULTS if clauses >= MANY_CLAUSES else _FOR_FEW_CLAUSES
         return AdiosSettings(
             window=usual.window if self.window is None else self.window,
