@@ -10,6 +10,7 @@ from sayso.text.markup import ENTITY
 
 _SHORTEST = 12
 """In characters. A shorter piece, such as "Honestly" or "slow", stays with its neighbour."""
+_MARK = r"[,;:](?!\d|//)|\.\.++|…| [-–—] |  | \((?=[^)]{25})"
 _EDGES = " \t\r\n.,;:!?…-–—*"
 
 
@@ -35,6 +36,8 @@ def _trimmed(sentence: Span, start: int, end: int, lang: str) -> Iterator[Extent
     rest, _, word = piece.rpartition(" ")
     if rest and word.lower() in joiners:
         piece = rest.rstrip(_EDGES)
+    if piece.endswith(")") and "(" not in piece:
+        piece = piece[:-1].rstrip(_EDGES)
     if piece:
         yield first, first + len(piece)
 
@@ -52,6 +55,4 @@ def _boundary(lang: str) -> re.Pattern[str]:
         first, _, rest = entry.partition(" ")
         followers.setdefault(first, []).append(f" {rest}" if rest else "")
     words = "|".join(f"{first}(?=(?:{'|'.join(rest)})\\b)" for first, rest in followers.items())
-    return re.compile(
-        rf"{ENTITY}|(?:[,;:](?!\d|//)|\.\.++|…| [-–—] )(?: (?i:{words}))?| (?i:{words})"
-    )
+    return re.compile(rf"(?=[&,;:.… ])(?:{ENTITY}|(?:{_MARK})(?: (?i:{words}))?| (?i:{words}))")

@@ -23,7 +23,7 @@ VAGUE = -2
 # A narrow word, such as "debugger", settles what a phrase is about. A broad one must stand alone.
 _NEAR_ONE_SENSE = (0.45, 0.55, 0.85)
 _OFTEN_ALONE = (0.05, 0.25)
-_EVERYWHERE = 0.08
+_EVERYWHERE = 0.06
 _NEAR_TWO_SENSES = 0.66
 _LEAST_GAIN = 0.66
 _GAIN_FROM = 0.5
@@ -69,8 +69,9 @@ def group_phrases(meanings: Meanings, stances: Stances, counted: Flags, fewest: 
     for members in members_by_group(groups).values():
         # Late joiners may bring a scale on which the founders were silent.
         groups[np.setdiff1d(members, _agreeing(members, stances))] = UNGROUPED
-    named = np.bincount(meanings.owner[~meanings.is_vague[meanings.sense]], minlength=meanings.size)
-    groups[named == 0] = VAGUE
+    is_subject = ~meanings.is_vague & np.isfinite(meanings.breadth)
+    subjects = np.bincount(meanings.owner[is_subject[meanings.sense]], minlength=meanings.size)
+    groups[(subjects == 0) & (groups == UNGROUPED)] = VAGUE
     return groups
 
 
@@ -100,8 +101,9 @@ def _matches(meanings: Meanings) -> _Matches:
     reliance = np.interp(alone / (counts + 3), _OFTEN_ALONE, (1, 0))
     breadth = (meanings.breadth + reliance) / 2
     near = nearness >= np.interp(breadth[sense], (-0.1, 0.1, 1), _NEAR_ONE_SENSE)
+    near &= np.isfinite(breadth[sense])
     # One that is everywhere and seldom alone, as "driver" is for a taxi firm, is only a setting.
-    near &= ~((counts > _EVERYWHERE * meanings.size + 20) & (breadth > 0.7))[sense]
+    near &= ~(_is_everywhere(counts, meanings) & (breadth > 0.7))[sense]
     parts = [(sense[near] * (width + 1), owner[near], nearness[near])]
     for gap in range(1, _MOST_SENSES):
         first = np.flatnonzero(owner[gap:] == owner[:-gap])
@@ -116,6 +118,10 @@ def _matches(meanings: Meanings) -> _Matches:
     key, phrase, cosine = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((phrase, key))
     return _Matches(key[order], phrase[order], cosine[order])
+
+
+def _is_everywhere(counts: Ints, meanings: Meanings) -> Flags:
+    return counts > _EVERYWHERE * meanings.size + 20
 
 
 def _cosines(vectors: Floats, first: Ints, second: Ints) -> Floats:
@@ -157,8 +163,12 @@ def _unions(cores: list[_Core], meanings: Meanings, stances: Stances) -> list[li
     unions: list[list[_Core]] = []
     leaders = np.zeros((len(cores), meanings.vectors.shape[1]), np.float32)
     leanings = Stances(*np.zeros((2, len(cores)), np.int64))
-    # "Waited 20 minutes" and "a long wait" differ only in broad words.
-    essence = replace(meanings, weights=meanings.weights / (1 + 2 * np.isinf(meanings.breadth)))
+    # "Waited 20 minutes" and "a long wait" differ only in broad words and in the setting.
+    counts = np.bincount(meanings.sense, minlength=len(meanings.weights))
+    is_minor = np.isinf(meanings.breadth) | (
+        _is_everywhere(counts, meanings) & (meanings.breadth > 0.7)
+    )
+    essence = replace(meanings, weights=meanings.weights / np.where(is_minor, 3, 1))
     for core in cores:
         centre = unit(essence.phrase_vectors(spread(core.members, _SAMPLE)).sum(0))
         leaning = _majority(stances.at(core.members), _CLEAR_LEANING)

@@ -1,4 +1,4 @@
-"""Opening whatever the user has: reviews, a survey, saved findings, or findings and their source."""
+"""Opening whatever the user has: reviews, a survey, or saved findings and their source."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -13,13 +13,15 @@ from sayso.analysis.vectors import Flags, Floats, Ints, unit
 
 _SAME_SENSE = 0.84
 _TRANSLATION_BONUS = 0.08
+_BREADTH_OF_A_FAULT = 0.4
 _OWN_PART = 0.55
 _BROAD_TO_NARROW_RANK = (300, 3000)
 # Stance deals with the first four. Amounts and dates tell cases apart, and not subjects.
 _NO_SUBJECT = Role.NOT | Role.WITHOUT | Role.GOOD | Role.BAD | Role.NUMBER
 _LEADING_CONCEPTS = 2000
 _VAGUE_WEIGHT = 1.2
-_MOST_WEIGHT = 4.0
+_WEIGHTS = (2.0, 4.0)
+_NAME_WEIGHT = 4.5
 # Frequencies in a few phrases say little, so they are diluted with this many more.
 _UNSEEN_PHRASES = 300
 _PHRASES_AT_ONCE = 20_000
@@ -32,7 +34,7 @@ class Meanings:
     A sense has the number of its commonest concept, which indexes `vectors` and `weights`.
     A vague sense, such as "thing", weighs little and is never what a theme is about.
     `breadth` runs from 0, for a rare word or a named fault, to 1 for an everyday word. It
-    is infinite for a word that the lists call broad.
+    is infinite for a word that the lists call broad, and -1 for a name of several words.
     """
 
     size: int
@@ -52,39 +54,44 @@ class Meanings:
         ignored: Collection[Concept] = (),
     ) -> Self:
         """Frequencies come from the `counted` phrases. `vague` adds to the word lists."""
-        vocabulary = phrases.vocabulary
-        is_named = phrases.having(Role.SYNONYM)
-        is_kept = is_named | ~phrases.having(_NO_SUBJECT)
-        is_kept &= np.array([c not in ignored for c in vocabulary.concepts], bool)[phrases.concepts]
+        vocabulary, names = phrases.vocabulary, phrases.vocabulary.concepts
+        width = max(len(names), 1)
+
+        def having(roles: int) -> Flags:
+            return np.bincount(phrases.concepts[phrases.having(roles)], minlength=len(names)) > 0
+
+        is_kept = phrases.having(Role.SYNONYM) | ~phrases.having(_NO_SUBJECT)
+        is_kept &= np.array([each not in ignored for each in names], bool)[phrases.concepts]
         owner, concept = phrases.owner[is_kept], phrases.concepts[is_kept]
-        is_vague = np.array([each in vague for each in vocabulary.concepts], bool)
-        is_vague[phrases.concepts[phrases.having(Role.VAGUE | Role.REMOVE)]] = True
-        is_vague[phrases.concepts[is_named & ~phrases.having(Role.REMOVE)]] = False
-        counts = np.bincount(concept[counted[owner]], minlength=len(vocabulary))
-        present = np.flatnonzero((np.bincount(concept, minlength=len(vocabulary)) > 0) & ~is_vague)
-        names = vocabulary.concepts
-        ranked = sorted(present.tolist(), key=lambda at: (-counts[at], names[at]))
-        is_listed = np.bincount(phrases.concepts[is_named], minlength=len(vocabulary)) > 0
-        senses = _senses(np.array(ranked, np.int64), vocabulary.vectors, names, is_listed)
+        is_listed = having(Role.SYNONYM)
+        is_vague = having(Role.VAGUE) | np.array([each in vague for each in names], bool)
+        is_vague = (is_vague & ~is_listed) | having(Role.REMOVE)
+
+        counts = np.bincount(concept[counted[owner]], minlength=len(names))
+        present = np.flatnonzero((np.bincount(concept, minlength=len(names)) > 0) & ~is_vague)
+        ranked = np.array(sorted(present.tolist(), key=lambda at: (-counts[at], names[at])), int)
+        senses = _senses(ranked, vocabulary.vectors, names, is_listed)
         _join_shortenings(senses, counts, names)
-        width = max(len(vocabulary), 1)
         owner, sense = np.divmod(distinct(owner * width + senses[concept]), width)
-        counts = np.bincount(sense[counted[owner]], minlength=len(vocabulary))
-        rarity = np.log((counted.sum() + _UNSEEN_PHRASES) / np.maximum(counts, 1))
-        weights = np.where(is_vague, _VAGUE_WEIGHT, np.clip(rarity, 2, _MOST_WEIGHT))
+
         breadth = np.interp(np.log(vocabulary.ranks), np.log(_BROAD_TO_NARROW_RANK), (1, 0))
-        breadth[senses[phrases.concepts[phrases.having(Role.FAULT)]]] *= 0.4
-        breadth[senses[phrases.concepts[phrases.having(Role.BROAD)]]] = np.inf
-        breadth[np.array([" " in stems for _, stems in names], bool) & np.isfinite(breadth)] = -1
-        floats = weights.astype(np.float32), breadth.astype(np.float32)
+        breadth[senses[having(Role.FAULT)]] *= _BREADTH_OF_A_FAULT
+        breadth[np.array([" " in stems for _, stems in names], bool) & ~is_vague] = -1
+        breadth[senses[having(Role.BROAD)]] = np.inf
+        counts = np.bincount(sense[counted[owner]], minlength=len(names))
+        rarity = np.log((counted.sum() + _UNSEEN_PHRASES) / np.maximum(counts, 1))
+        weights = np.select(
+            [is_vague, breadth < 0], [_VAGUE_WEIGHT, _NAME_WEIGHT], np.clip(rarity, *_WEIGHTS)
+        )
+        vectors = _sharpened(vocabulary.vectors)
         return cls(
             phrases.size,
             owner,
             sense,
-            _sharpened(vocabulary.vectors),
-            floats[0],
+            vectors,
+            weights.astype(np.float32),
             is_vague,
-            floats[1],
+            breadth.astype(np.float32),
         )
 
     def phrase_vectors(self, places: Ints) -> Floats:

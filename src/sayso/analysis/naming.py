@@ -13,6 +13,7 @@ from sayso.analysis.vectors import Ints, unit
 
 _FEWEST_WORDS = 3
 _MOST_WORDS = 7
+_SAID_BY_ENOUGH = 0.3
 
 
 def by_typicality(
@@ -30,21 +31,27 @@ def by_typicality(
     words = [words_of(text) for text in texts]
     pairs = [{*pairwise(["", *each, ""])} for each in words]
     pair_counts = Counter(pair for each in pairs for pair in each)
+    word_counts = Counter(word for each in words for word in set(each))
     lang_counts = Counter(langs)
     scale = math.log(len(texts) + 1)
 
     def merit(at: int) -> tuple[float, str]:
         length = len(words[at])
         usual = np.mean([math.log(pair_counts[pair]) for pair in sorted(pairs[at])]) / scale
-        shares = ((sense_counts[sense] - 1) / len(texts) for sense in senses[at])
+        shares = np.array([sense_counts[sense] - 1 for sense in senses[at]]) / len(texts)
+        # A name must not claim what most members do not say.
+        overreach = ((shares < _SAID_BY_ENOUGH) & ~meanings.is_vague[senses[at]]).sum()
         score = (
             nearness[at]
             + 0.35 * usual
-            + 0.45 * sum(min(share, 0.6) - 0.3 for share in shares)
+            + 0.4 * (np.minimum(shares, 0.6) - 0.2).sum()
+            - 0.12 * overreach
             - 0.15 * _is_cut_short(texts[at], words[at], langs[at])
             + 0.2 * lang_counts[langs[at]] / len(texts)
             - 0.09 * max(_FEWEST_WORDS - length, 0)
             - 0.025 * max(length - _MOST_WORDS, 0)
+            - 0.06
+            * sum(word_counts[w] < 0.03 * len(texts) + 1 or w.isdigit() for w in words[at]) ** 0.5
             - 0.05 * texts[at].isupper()
         )
         return -round(float(score), 4), texts[at]

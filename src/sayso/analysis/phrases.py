@@ -1,4 +1,4 @@
-"""Many short texts as arrays of terms, so that the rest of the analysis needs no loop over words."""
+"""Many short texts as arrays of terms, so that nothing later has to loop over words."""
 
 import re
 from collections import defaultdict

@@ -48,11 +48,11 @@ def read_ratings(column: str, cells: Sequence[str]) -> Ratings | None:
     if 2 * is_read.sum() <= sum(map(bool, cells)):
         return None
     if (stated := tops[tops > 0]).size:
-        top = float(np.median(stated, overwrite_input=False))
+        top = float(np.quantile(stated, 0.5, method="lower"))
         values = np.where(tops > 0, values * top / np.where(tops > 0, tops, 1), values)
     else:
         # A stray 99 or 999 for "no answer" must not change the scale.
-        largest = np.quantile(values[is_read], 0.98, method="lower")
+        largest = np.quantile(values[is_read], 0.98, method="higher")
         is_tens = largest <= 50 and not (values[is_read] % 10).any() and largest > 10
         top = 50 if is_tens else next((scale for scale in _SCALES if largest <= scale), 0)
         top = 7 if top == 10 and values[is_read].max() == 7 and is_read.sum() > 50 else top

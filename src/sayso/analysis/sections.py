@@ -15,13 +15,12 @@ from sayso.analysis.mentions import section_of
 from sayso.analysis.naming import by_typicality
 from sayso.analysis.phrases import Vocabulary
 from sayso.analysis.results import Link, Quote, Section, Theme
-from sayso.analysis.stance import Reading, stances
+from sayso.analysis.stance import Reading, reading_of, stances
 from sayso.analysis.terms import Concept
 from sayso.analysis.vectors import Flags, Ints
 from sayso.records import LANGUAGES
 from sayso.text.markup import readable
 
-_READINGS: dict[str, Reading] = {"requests": "wish", "advice": "wish", "answers": "answer"}
 _LINKS = {
     "claims": {"conditions": "When", "reasons": "Why"},
     "conditions": {"claims": "What happens"},
@@ -70,7 +69,7 @@ class Theming:
         counted = np.isin(rows, scope)
         phrases = self.vocabulary.read(texts, langs)
         meanings = Meanings.of(phrases, counted, subject)
-        leanings = stances(phrases, _READINGS.get(name, "statement"))
+        leanings = stances(phrases, _reading(name, question))
         fewest = _FEWEST_DOCUMENTS + int(counted.sum()) // _PHRASES_FOR_ONE_MORE
         groups = group_phrases(meanings, leanings, counted, fewest)
         general = int(groups.max(initial=0)) + 1
@@ -176,6 +175,12 @@ def linked(sections: Sequence[Section]) -> list[Section]:
 def shown(text: str) -> str:
     """On one line, with entities decoded."""
     return " ".join(readable(text).text.split())
+
+
+def _reading(section: str, question: str | None) -> Reading:
+    if section == "answers":
+        return reading_of(question or "")
+    return "wish" if section in ("requests", "advice") else "statement"
 
 
 def _typical_first(members: Ints, texts: list[str], langs: list[str], of: Meanings) -> list[int]:

@@ -23,6 +23,7 @@ NO_COLUMN = "none"
 
 _MISSING = frozenset(("", "na", "n/a", "nan", "nat", "null", "none", "-"))
 _MOST_PRODUCT_COLUMNS = 2
+_ONE_LANGUAGE = 0.95
 _CELLS_TRIED = 200
 
 
@@ -77,7 +78,9 @@ def divide(corpus: Corpus, columns: Columns) -> Divisions:
     for texts in corpus.texts.values():
         for text in texts:
             langs[text.row] = text.source.lang
-    found.segments.append(_by_value("Language", "language", langs))
+    counts = Counter(filter(None, langs))
+    if max(counts.values(), default=0) < _ONE_LANGUAGE * counts.total():
+        found.segments.append(_by_value("Language", "language", langs))
     files = {row.file: Path(row.file or "").name for row in corpus.rows}
     if len(set(files.values())) < len(files):
         files = {file: "/".join(Path(file or "").parts[-2:]) for file in files}

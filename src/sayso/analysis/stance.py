@@ -4,13 +4,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sayso.analysis.lexicon import folded, in_any_language, words_of
 from sayso.analysis.phrases import Phrases
-from sayso.analysis.terms import Role
+from sayso.analysis.terms import Role, scale
 from sayso.analysis.vectors import Flags, Ints
 
-Reading = Literal["statement", "wish", "answer"]
-"""How a denial counts. In a wish, "remove ads" denies as "no ads" does. In a survey's answer the
-question has set the direction, so "lack of a debugger" and "a debugger" say the same."""
+Reading = Literal["statement", "wish", "grievance"]
+"""How a denial counts. In a wish, "remove ads" denies as "no ads" does. Asked what is wrong,
+people who answer "no debugger", "a good debugger" and "debugging is hard" all say the same."""
 
 # The lower bits are the scales of opposites in the word lists.
 AFFIRMED = 1 << 30
@@ -31,12 +32,24 @@ class Stances(NamedTuple):
         return (self.up[:, None] & others.down != 0) | (self.down[:, None] & others.up != 0)
 
 
+def reading_of(question: str) -> Reading:
+    """How to read the answers to a survey's question."""
+    asked = f" {folded(' '.join(words_of(question)))} "
+    readings: tuple[Reading, ...] = ("grievance", "wish")
+    for reading in readings:
+        if any(f" {start}" in asked for start in in_any_language("questions", reading)):
+            return reading
+    return "statement"
+
+
 def stances(phrases: Phrases, reading: Reading) -> Stances:
     denies = phrases.having(Role.NOT | Role.WITHOUT)
     is_denied = np.zeros(len(denies), bool)
     is_denied[1:] = denies[:-1] & (phrases.owner[1:] == phrases.owner[:-1])
     up, down = (phrases.vocabulary.column(side)[phrases.terms] for side in ("up", "down"))
-    if reading != "wish":
+    if reading == "grievance":
+        up, down = (side & ~(scale("ease") | scale("speed")) for side in (up, down))
+    elif reading == "statement":
         up = up | APPROVING * phrases.having(Role.GOOD | Role.MERIT)
         down = down | APPROVING * phrases.having(Role.BAD | Role.FAULT)
     is_judging = (up | down) & APPROVING != 0

@@ -60,8 +60,8 @@ def term(words: tuple[str, ...], lang: str) -> Term:
         roles = Role.SYNONYM
     elif not stems.replace(" ", "").isalpha() and sum(map(str.isalpha, stems)) < 3:
         return Term(concept, Role.NUMBER.value, 0, 0)
-    up = sum({_scales()[key[:-1]] for key in keys if key.endswith("+")})
-    down = sum({_scales()[key[:-1]] for key in keys if key.endswith("-")})
+    up = sum({scale(key[:-1]) for key in keys if key.endswith("+")})
+    down = sum({scale(key[:-1]) for key in keys if key.endswith("-")})
     roles |= sum({Role[key.upper()].value for key in keys if key.upper() in Role.__members__})
     return Term(concept, int(roles), up, down)
 
@@ -77,9 +77,9 @@ def set_phrases(lang: str) -> frozenset[tuple[str, ...]]:
 
 
 @cache
-def _scales() -> dict[str, int]:
-    names = [key[:-1] for key in keyed_list("en", "stances") if key.endswith("+")]
-    return {name: 1 << at for at, name in enumerate(names)}
+def scale(name: str) -> int:
+    """The bit of one scale of opposites."""
+    return 1 << [key for key in keyed_list("en", "stances") if key[-1] == "+"].index(f"{name}+")
 
 
 @cache

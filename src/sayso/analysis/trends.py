@@ -1,6 +1,7 @@
 """Which themes are rising: in the latest periods, or since a release."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -115,7 +116,7 @@ def _confounders(divisions: Divisions) -> list[Segment]:
         if (days := divisions.days) is not None:
             dated = [days[(files.codes == at) & (days >= 0)] for at in range(len(files.levels))]
             spans = sorted((each.min(), each.max()) for each in dated if len(each))
-            if any(later[0] < first[1] for first, later in zip(spans, spans[1:], strict=False)):
+            if any(later[0] < first[1] for first, later in pairwise(spans)):
                 chosen.append(files)
     return chosen
 

@@ -1,5 +1,6 @@
 """Opening the inputs of `sayso report` and `sayso why`, which may be surveys or saved findings."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,8 @@ def open_feedback(
 ) -> Inputs:
     if not inputs and sys.stdin.isatty():
         raise SaysoError("there is nothing to read. Give a file, such as reviews.csv.")
+    # Everything read is kept to the end, so the collector would only walk it again and again.
+    gc.set_threshold(1_000_000)
     read = read_inputs(
         inputs or [STANDARD_INPUT],
         text_columns=text_columns or (),

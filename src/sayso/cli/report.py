@@ -68,7 +68,7 @@ def report(
     from sayso.cli.feedback import open_feedback
     from sayso.report.outputs import check_output, write_report
 
-    targets: list[Path | None] = [*(output or [None if format else Path("report.html")])]
+    targets: list[Path | None] = [*output] if output else [None if format else Path("report.html")]
     for target in targets:
         check_output(target, format, table)
     themes = themes or edits_beside(inputs or [])

@@ -36,7 +36,7 @@ class Index:
             tokens = b" \0 ".join(spaced).lower().split()
             words = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
             owners = np.cumsum(words == end)
-            lengths.append(np.bincount(owners, minlength=len(batch)))
+            lengths.append(np.bincount(owners[words != end], minlength=len(batch)))
             postings.append(distinct(words * self.size + owners + first))
         self.lengths = np.concatenate(lengths)
         self._postings = np.sort(np.concatenate(postings))

@@ -59,7 +59,8 @@ class Candidates:
 
     @property
     def scores(self) -> Floats:
-        return self.features @ np.array([*WEIGHTS.values()], np.float32)
+        # Rounded, so that like sentences tie and keep their input order.
+        return (self.features @ np.array([*WEIGHTS.values()], np.float32)).round(3)
 
     def feature(self, name: str) -> Floats:
         return self.features[:, [*WEIGHTS].index(name)]

@@ -86,7 +86,9 @@ function navigate(event) {
   search.value = "";
   render();
   const target = theme && byId(`theme-${theme.id}`);
-  byId("sections").querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  const tabs = byId("sections");
+  tabs.scrollLeft = tabs.querySelector("[aria-current]").offsetLeft - tabs.clientWidth / 3;
+  if (event && !target) scrollTo(0, 0);
   target?.scrollIntoView();
   if (target || event) (target?.firstChild ?? byId("content")).focus({ preventScroll: true });
 }

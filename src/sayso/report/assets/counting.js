@@ -34,6 +34,7 @@ class Selection {
   constructor(question, ranges) {
     this.question = question;
     this.noun = question.text ? "respondent" : data.ratings ? "review" : "document";
+    this.ranges = ranges;
     this.isFiltered = ranges.size > 0;
     this.has = Uint8Array.from(question.rows, (band) => band >= 0);
     this.unfiltered = this.has.reduce((sum, has) => sum + has, 0);

@@ -1,5 +1,5 @@
 const MARKS = [[1, "span"], [2, "cue"], [4, "claim"], [8, "context"]];
-const QUOTES_AT_FIRST = 6;
+const QUOTES_AT_FIRST = 8;
 
 const themeLink = (theme) => `#${theme.section.name}/${theme.id}`;
 const quoteText = ([, , , pieces]) => pieces.filter((_, at) => at % 2 === 0).join("");
@@ -133,6 +133,7 @@ function legend({ name }) {
 function themeDetail(theme, count, selection, words) {
   const { noun } = selection;
   const others = data.segments.filter((each) => each !== periods);
+  const rowsBy = ({ role }) => (role === "rating" ? [...theme.rows, ...theme.alsoRated] : theme.rows);
   const facts = [
     !data.isPartial && shareText(theme, count, selection),
     ratingText(theme, selection),
@@ -148,7 +149,7 @@ function themeDetail(theme, count, selection, words) {
       {},
       el("p", {}, present(facts).join(" ")),
       periods && trendChart(selection.rates(theme.rows, periods), noun),
-      others.map((each) => rateTable(selection.rates(theme.rows, each), segmentName(each))),
+      others.map((each) => rateTable(selection.rates(rowsBy(each), each), segmentName(each))),
       el("button", { type: "button", onclick: download }, "Download these quotes"),
       editHelp(theme),
     ),

@@ -18,7 +18,7 @@ function coverage(section, selection) {
   const covered = selection.covered(section);
   if (section.name !== "problems" || !data.ratings) {
     const all = data.isPartial ? "" : ` of ${whole(selection.total)}`;
-    return `${ABOUT_SECTION[section.name]} Themes cover ${whole(covered)}${all} ${selection.noun}s.`;
+    return `Themes cover ${whole(covered)}${all} ${selection.noun}s.`;
   }
   const { lowRated } = selection;
   const vague = selection.covered(section, true) - covered;
@@ -30,7 +30,9 @@ function coverage(section, selection) {
 }
 
 function overview({ selection }) {
-  const cards = selection.question.sections.map((each, at) => leaders(each, selection, at < 2 ? 10 : 5));
+  const cards = selection.question.text
+    ? data.questions.map((question) => questionCard(new Selection(question, selection.ranges)))
+    : selection.question.sections.map((each, at) => leaders(each, selection, at < 2 ? 10 : 5));
   return [
     data.notes.map((note) => el("p.card.note", {}, note)),
     !data.isPartial && el("div.tiles", {}, tiles(selection)),
@@ -39,6 +41,12 @@ function overview({ selection }) {
     rising(selection, false),
     data.isPartial && el("div.tiles", {}, verdictTile(selection)),
   ];
+}
+
+function questionCard(selection) {
+  const { text, sections } = selection.question;
+  const section = sections.find(({ name }) => name === "answers") ?? sections[0];
+  return section && leaders(section, selection, 8, text);
 }
 
 function noThemes(selection) {
@@ -75,7 +83,7 @@ function verdictTile(selection) {
   );
 }
 
-function leaders(section, selection, most) {
+function leaders(section, selection, most, heading) {
   const ranked = selection.ranked(section).filter(({ theme }) => !theme.isGeneral).slice(0, most);
   if (!ranked.length) return null;
   const line = ({ theme, count }) =>
@@ -86,7 +94,7 @@ function leaders(section, selection, most) {
       el("span.number", {}, whole(count)),
       !data.isPartial && el("span.number.quiet", {}, percent(count / selection.total)),
     );
-  const title = el("a", { href: `#${section.name}` }, sectionTitle(section));
+  const title = heading ?? el("a", { href: `#${section.name}` }, sectionTitle(section));
   const list = el("ol.leaders", {}, ranked.map((each) => el("li", {}, line(each))));
   return card(`.${section.name}`, title, coverage(section, selection), list);
 }
@@ -94,7 +102,7 @@ function leaders(section, selection, most) {
 // News goes at the top of the overview, and the lack of it at the bottom.
 function rising(selection, isNews) {
   if (!data.segments.some(({ role }) => role === "period" || role === "version")) return null;
-  const themes = selection.question.sections.flatMap((each) => each.themes).filter((t) => t.rise);
+  const themes = [...themeById.values()].filter((theme) => theme.rise);
   if (themes.length > 0 !== isNews) return null;
   const method =
     "Compared product by product, and corrected for the number of themes tested." +
@@ -111,9 +119,11 @@ function rising(selection, isNews) {
           "span",
           {},
           el("span.name", {}, theme.name),
-          el("span.beneath", {}, `${sectionTitle(theme.section)}: ${riseText(theme.rise, selection.noun)}`),
+          el("span.beneath", {}, `${theme.section.question ?? sectionTitle(theme.section)}: ${riseText(theme.rise, selection.noun)}`),
         ),
-        periods && el("span.spark", {}, sparkline(selection.rates(theme.rows, periods))),
+        periods &&
+          theme.section.question === selection.question.text &&
+          el("span.spark", {}, sparkline(selection.rates(theme.rows, periods))),
       ),
     );
   themes.sort((a, b) => a.rise.p - b.rise.p);
@@ -139,7 +149,7 @@ function sectionView(section, context) {
   return card(
     `.${section.name}`,
     sectionTitle(section),
-    coverage(section, selection),
+    `${ABOUT_SECTION[section.name]} ${coverage(section, selection)}`,
     columnHeads(selection),
     list,
     ranked.filter(({ theme }) => theme.isGeneral).map(line),
