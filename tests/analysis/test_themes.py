@@ -142,11 +142,11 @@ def test_findings_of_single_texts_are_separate_documents(finder):
 def test_edits_rename_merge_and_hide(study, tmp_path):
     (tmp_path / "themes.toml").write_text(
         '[[theme]]\nphrases = ["export to PDF", "print a copy"]\nname = "Paper"\n'
-        '[[theme]]\nphrases = "no more adverts"\nhide = true\n'
+        '[[theme]]\nphrases = "no banners"\nhide = true\n'
         '[[theme]]\nphrases = ["modo oscuro por favor"]\nname = "Dark"\nsection = "Requests"\n'
         '[[theme]]\nphrases = ["teleport me"]\nname = "Nothing"\n'
     )
-    texts = requests("export to PDF", "print a copy", "remove the ads", "add dark mode")
+    texts = requests("export to PDF", "print a copy", "remove the banner", "add dark mode")
     analysis = study(texts, edits=tmp_path / "themes.toml")
     assert [(t.name, t.documents) for t in analysis.themes] == [("Paper", 6), ("Dark", 3)]
     assert "teleport me" in analysis.notes[0]

@@ -16,18 +16,17 @@ _EDGES = " \t\r\n.,;:!?…-–—*"
 
 def clause_extents(sentence: Span, lang: str) -> Iterator[Extent]:
     """Offsets into the document, without the punctuation and conjunctions between clauses."""
-    text, start = sentence.text, 0
+    text, start, joiners = sentence.text, 0, _joiners(lang)
     if len(text) > 2 * _SHORTEST:
         for found in _boundary(lang).finditer(text):
             is_cut = found.start() - start >= _SHORTEST and len(text) - found.end() >= _SHORTEST
             if is_cut and found[0][0] != "&":
-                yield from _trimmed(sentence, start, found.start(), lang)
+                yield from _trimmed(sentence, start, found.start(), joiners)
                 start = found.end()
-    yield from _trimmed(sentence, start, len(text), lang)
+    yield from _trimmed(sentence, start, len(text), joiners)
 
 
-def _trimmed(sentence: Span, start: int, end: int, lang: str) -> Iterator[Extent]:
-    joiners = _joiners(lang)
+def _trimmed(sentence: Span, start: int, end: int, joiners: frozenset[str]) -> tuple[Extent, ...]:
     piece = sentence.text[start:end].lstrip(_EDGES)
     word, _, rest = piece.partition(" ")
     if rest and word.lower().rstrip(",") in joiners:
@@ -38,8 +37,7 @@ def _trimmed(sentence: Span, start: int, end: int, lang: str) -> Iterator[Extent
         piece = rest.rstrip(_EDGES)
     if piece.endswith(")") and "(" not in piece:
         piece = piece[:-1].rstrip(_EDGES)
-    if piece:
-        yield first, first + len(piece)
+    return ((first, first + len(piece)),) if piece else ()
 
 
 @cache

@@ -23,7 +23,9 @@ _stemmers = threading.local()
 
 def lowered(text: str) -> str:
     """The text as its writer saw it, in lower case, with "don't" as the one word "dont"."""
-    return _CONTRACTED_NOT.sub("nt", unicodedata.normalize("NFC", readable(text).text).lower())
+    shown = readable(text).text if "&" in text or "<" in text else text
+    lower = unicodedata.normalize("NFC", shown).lower()
+    return _CONTRACTED_NOT.sub("nt", lower)
 
 
 def words_of(text: str) -> list[str]:

@@ -37,7 +37,9 @@ def by_typicality(
 
     def merit(at: int) -> tuple[float, str]:
         length = len(words[at])
-        usual = np.mean([math.log(pair_counts[pair]) for pair in sorted(pairs[at])]) / scale
+        usual = (
+            math.fsum(math.log(pair_counts[pair]) for pair in pairs[at]) / len(pairs[at]) / scale
+        )
         shares = np.array([sense_counts[sense] - 1 for sense in senses[at]]) / len(texts)
         # A name must not claim what most members do not say.
         overreach = ((shares < _SAID_BY_ENOUGH) & ~meanings.is_vague[senses[at]]).sum()
