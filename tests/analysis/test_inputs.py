@@ -52,6 +52,13 @@ def test_findings_come_back_from_every_format(mined, format):
     assert read_findings(path) == findings
 
 
+def test_offsets_that_pandas_saved_as_decimals_are_read(mined):
+    findings, path = mined("csv")
+    path.write_bytes(path.read_bytes().replace(b",when,13,17,", b",when,13.0,17.0,"))
+    assert b"13.0" in path.read_bytes()
+    assert read_findings(path) == findings
+
+
 WITH_FINDINGS = {("requests", 3), ("claims", 2), ("conditions", 2)}
 
 

@@ -119,6 +119,8 @@ def test_columns_are_recognised_by_name_and_others_only_when_named(study):
         "version": "appVersion",
         "product": "Product name",
     }
+    rows[0][1]["Product name"] = "A "
+    assert study(rows).segments[3].levels == ("a", "b")
     assert found["version"].levels == ("4.9", "4.10")
     chosen = study(rows, columns=Columns(segments=["CITY"], rating="none")).segments
     assert [each.role for each in chosen] == ["period", "version", "product", "named"]

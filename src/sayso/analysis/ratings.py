@@ -18,6 +18,7 @@ _NUMBER = r"(\d{1,3}(?:[.,]\d+)?)"
 _RATING = re.compile(
     rf"[^\d-]{{0,30}}?{_NUMBER}(?:\D{{0,12}}?(?:/|\b(?:of|sur|su|de|sobre)\b)\s*{_NUMBER})?\D{{0,40}}"
 )
+_EXPONENT = re.compile(r"\d(?:\.\d+)?e[+-]?0?[01]")
 _SCALES = (5, 10, 100)
 _LOW_SHARE = 0.4
 _NPS_DETRACTOR = 6
@@ -89,6 +90,8 @@ def rating_gap(values: Values, bands: Ints, means: Values, rows: Ints) -> Rating
 def _parse(cell: str) -> tuple[float, float] | None:
     """The rating and the top of its scale, which is 0 if the cell does not say."""
     text = cell.lower().replace("\ufe0f", "")
+    if _EXPONENT.fullmatch(text):
+        return float(text), 0
     if match := _RATING.fullmatch(text):
         value, top = (float((number or "0").replace(",", ".")) for number in match.groups())
         return value, top

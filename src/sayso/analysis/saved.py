@@ -14,7 +14,7 @@ from sayso.files.writers import spreadsheet_text
 from sayso.mining.miner import Mined, split_document
 from sayso.records import KIND_BY_TYPE, KINDS, LANGUAGES, Document, Finding, Span, SplitDocument
 
-_FIELDS = frozenset(("doc", "kind", "text", "start", "end", "sentence.start", "lang"))
+_FIELDS = frozenset(("kind", "sentence.start", "sentence.end"))
 _BINARY = (b"PK\x03\x04", b"PAR1")
 
 
@@ -130,7 +130,7 @@ def _findings(table: Table) -> Iterator[Finding]:
 
 def _finding(row: Row) -> Finding:
     sentence = _span(row, "sentence")
-    start, end = int(row["start"]), int(row["end"])
+    start, end = _offset(row["start"]), _offset(row["end"])
     kind, type_, lang = row["kind"], row.get("type") or None, row["lang"]
     if sentence is None or not 0 <= sentence.start <= start < end <= sentence.end < LONGEST_LINE:
         raise ValueError("its offsets are outside its sentence")
@@ -162,9 +162,17 @@ def _finding(row: Row) -> Finding:
 def _span(row: Row, name: str) -> Span | None:
     if row.get(f"{name}.start") in (None, ""):
         return None
-    start, end = int(row[f"{name}.start"]), int(row[f"{name}.end"])
+    start, end = _offset(row[f"{name}.start"]), _offset(row[f"{name}.end"])
     text = cell_text(row.get(f"{name}.text", row.get(name)))
-    return Span(start, end, text if len(text) == end - start else _unguarded(text))
+    text = text if len(text) == end - start else _unguarded(text)
+    if len(text) != end - start:
+        raise ValueError(f"its {name} is not as long as its offsets say")
+    return Span(start, end, text)
+
+
+def _offset(cell: Any) -> int:
+    """pandas saves a column that has gaps as 11.0."""
+    return int(cell_text(cell).removesuffix(".0"))
 
 
 def _unguarded(cell: Any) -> Any:

@@ -15,7 +15,7 @@ from sayso.analysis.ratings import Ratings, read_ratings
 from sayso.analysis.results import Segment
 from sayso.analysis.vectors import Ints
 from sayso.errors import SaysoError, check_choice
-from sayso.files.columns import column_named, name_words
+from sayso.files.columns import column_named, name_key, name_words
 from sayso.files.table import cell_text
 from sayso.records import Document
 
@@ -175,11 +175,14 @@ def _add_periods(found: Divisions, table: _Table, columns: Columns) -> None:
 def _is_product(name: str, table: _Table) -> bool:
     words = set(name_words(name)) - in_any_language("columns", "plain")
     cells = [*filter(None, table.cells(name))]
-    return words <= in_any_language("columns", "product") and 2 * len(set(cells)) <= len(cells)
+    return words <= in_any_language("columns", "product") and len(set(cells)) < 0.8 * len(cells)
 
 
 def _by_value(name: str, role: str, cells: list[str]) -> Segment:
-    """Versions in their order, and anything else by size."""
+    """Versions in their order, and anything else by size. Case and spacing make no level."""
+    spellings: dict[str, str] = {}
+    usual = {c: spellings.setdefault(name_key(c), c) for c, _ in Counter(cells).most_common()}
+    cells = [usual[cell] for cell in cells]
     counts = Counter(filter(None, cells))
     levels = sorted(counts, key=_natural)
     if role != "version":
