@@ -50,7 +50,8 @@ def settle(answers: Sequence[Answer]) -> Settled | None:
     complete, disputed = set(), False
     for kind in KINDS:
         if not (votes := _votes(sure, kind)):
-            labels += max((_of_kind(answer, kind) for answer in sure), key=len)
+            fullest = max([_of_kind(answer, kind) for answer in sure], key=len)
+            labels += fullest
             continue
         backing = [sum(_same(one, other) for other in votes) for one in votes]
         if 2 * max(backing) > len(votes):

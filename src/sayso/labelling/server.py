@@ -27,7 +27,7 @@ class Listener:
         try:
             self._socket = socket.create_server((host, port), family=family)
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
             raise SaysoError(
                 f"cannot listen on {host}, port {port}: {cause}. If sayso label is running "
                 "already, use its link. Otherwise choose another --port or --host."
