@@ -10,9 +10,10 @@ command goes on from there. Needs the `train` and `methods` extras.
 import argparse
 import multiprocessing
 import os
+import signal
 import sys
+import warnings
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from conditions_report import BASELINES, report
@@ -61,18 +62,16 @@ def run_missing(cells: Sequence[Fold], jobs: int) -> None:
     print(f"{len(cells) - len(missing)} of {len(cells)} cells are done already.", file=sys.stderr)
     # A GRU's small matrices gain little from threads, so cells share out the cores.
     os.environ.setdefault("OMP_NUM_THREADS", str(max(usable_cores() // jobs, 1)))
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
-    try:
-        running = {pool.submit(cell.run): cell for cell in missing}
-        for done, future in enumerate(as_completed(running), 1):
-            cell, outcome = running[future], future.result()
-            print(
-                f"{done}/{len(missing)} {cell.method} {cell.sentences[0].lang} fold "
-                f"{cell.held_out}: {outcome.epochs} epochs, {outcome.seconds:.0f} s",
-                file=sys.stderr,
-            )
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        for done, line in enumerate(pool.imap_unordered(run_cell, missing), 1):
+            print(f"{done}/{len(missing)} {line}", file=sys.stderr)
+
+
+def run_cell(cell: Fold) -> str:
+    _, seconds, epochs = cell.run()
+    place = f"{cell.method}, {cell.sentences[0].lang}, fold {cell.held_out}"
+    return f"{place}: {epochs} epochs, {seconds:.0f} s"
 
 
 def main(options: argparse.Namespace) -> None:
@@ -109,6 +108,7 @@ def main(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
+    warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
     try:
         main(arguments())
     except SaysoError as error:

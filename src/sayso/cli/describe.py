@@ -35,7 +35,7 @@ def describe(
     from sayso.evaluation.description.samples import read_samples
 
     if output:
-        require_extra("methods", "scipy", "sklearn", "matplotlib", "powerlaw")
+        require_extra("methods", "scipy", "sklearn", "matplotlib")
         from sayso.evaluation.description.analysis import Analysis
         from sayso.evaluation.description.folder import files_in, write_folder
 

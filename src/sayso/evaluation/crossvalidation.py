@@ -14,6 +14,7 @@ from sayso.errors import SaysoError
 from sayso.evaluation.scoring import scorable
 from sayso.evaluation.trials import Trial
 from sayso.files.atomic import replacing
+from sayso.methods.conditions.variants import VARIANTS
 from sayso.mining.finder import kinds_of, load_finder
 from sayso.mining.folders import read_manifest
 from sayso.mining.miner import languages_of
@@ -77,10 +78,12 @@ class Fold:
         started, options = time.monotonic(), self.training
         rest = [replace(each, split=None) for each in self.sentences if each.fold != self.held_out]
         splits = split_labels(rest, options.seed)
+        # The encoder-decoder has no threshold to set, so it learns from all of the other folds.
+        train, dev = (rest, []) if self.method in VARIANTS else (splits.train, splits.dev)
         with tempfile.TemporaryDirectory(prefix="sayso-") as scratch:
             job = methods.Job(
-                train=splits.train,
-                dev=splits.dev,
+                train=train,
+                dev=dev,
                 folder=Path(scratch, "model"),
                 start=options.start,
                 epochs=options.epochs,
@@ -125,5 +128,5 @@ def _changed_at(path: Path) -> list[int]:
 
 
 def _label(fields: dict[str, Any]) -> Label:
-    extents = {name: tuple(fields[name]) for name in ("cue", "claim") if fields[name]}
-    return Label(**fields | extents)
+    cue, claim = (fields[name] and tuple(fields[name]) for name in ("cue", "claim"))
+    return replace(Label(**fields), cue=cue, claim=claim)

@@ -13,7 +13,7 @@ from sayso.records import LabelledSentence
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """What to learn from and where to save it. `dev` only sets thresholds or stops training.
+    """What to learn from and where to save it. `dev` only sets thresholds.
 
     `start` is the model or encoder to start from, for a method that has one. `progress` is called
     with the work done and the work in all. `train` fills in `method`, for a module with several.

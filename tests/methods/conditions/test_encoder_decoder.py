@@ -114,8 +114,9 @@ def test_training_stops_after_ten_epochs_without_a_significant_gain():
     assert fitting.has_stalled([2, 1, *[0.9999] * 10])
     assert not fitting.has_stalled([2, 1, *[0.9999] * 9, 0.99])
     model = network.EncoderDecoder(VARIANTS[METHOD], 2)
-    learn, contrary = [fitting.Example([1], [0])], [fitting.Example([1], [2])]
-    losses = fitting.fit(model, learn, contrary, epochs=50, seed=0, progress=lambda *_: None)
+    model.perceptron.requires_grad_(False).weight.zero_()
+    stuck = [fitting.Example([1], [0])]
+    losses = fitting.fit(model, stuck, epochs=50, seed=0, progress=lambda *_: None)
     assert len(losses) == 11
 
 

@@ -13,7 +13,7 @@ from sayso.evaluation.measures import words_of
 from sayso.methods.conditions.connectives import listed
 from sayso.records import Label, LabelledSentence
 
-CELL = {"kind": str, "lang": str}
+CELL: dict[str, type] = {"kind": str, "lang": str}
 SUMMARY = (
     CELL
     | {"group": str, "spans": int, "sentences": int, "labelled": int, "holding": int}

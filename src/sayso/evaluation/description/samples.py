@@ -78,7 +78,7 @@ def samples_of(
     sentences: Sequence[LabelledSentence], groups: Sequence[str | None] | None = None
 ) -> list[Sample]:
     """A partly labelled sentence belongs to every kind that is marked in its language."""
-    marked = defaultdict(set)
+    marked: dict[str, set[str]] = defaultdict(set)
     for sentence in sentences:
         marked[sentence.lang] |= {label.kind for label in sentence.labels}
     samples: dict[Cell, Sample] = {}

@@ -15,7 +15,7 @@ from sklearn.manifold import Isomap
 from sayso.evaluation.description.counting import CELL
 
 PROJECTIONS = ("isomap", "tsvd")
-POINTS = CELL | {"text": str}
+POINTS: dict[str, type] = CELL | {"text": str}
 POINTS |= {f"{name}_{axis}": float for name in PROJECTIONS for axis in ("x", "y", "density")}
 VECTORS = CELL | {"spans": int, "words": int, "projected": int}
 

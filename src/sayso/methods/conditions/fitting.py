@@ -42,7 +42,7 @@ def train(job: Job) -> None:
             "unlabelled text to learn embeddings from."
         )
     languages = learnable_languages(job.train)
-    learn, watch = tagged(job.train, languages), tagged(job.dev, languages)
+    learn = tagged(job.train, languages)
     more = unlabelled(job.start, languages) if job.start else []
     stems, vectors = embed([each.stems for each in learn] + more, UNITS, job.seed)
     vocabulary = Vocabulary(stems)
@@ -58,7 +58,6 @@ def train(job: Job) -> None:
     losses = fit(
         network.to(best_device()),
         examples,
-        list(windowed(watch, vocabulary)) or examples,
         epochs=job.epochs or MOST_EPOCHS,
         seed=job.seed,
         progress=job.progress,
@@ -78,26 +77,28 @@ def windowed(sentences: Sequence[Tagged], vocabulary: Vocabulary) -> Iterator[Ex
 def fit(
     network: EncoderDecoder,
     learn: Sequence[Example],
-    watch: Sequence[Example],
     *,
     epochs: int,
     seed: int,
     progress: Callable[[int, int], None],
 ) -> list[float]:
-    """Train in place until the loss on `watch` stalls. Gives that loss after each epoch."""
+    """Train in place until the loss stalls, and give each epoch's loss.
+
+    That is the training loss, since the paper holds nothing out within a fold.
+    """
     optimizer = torch.optim.Adam(network.parameters(), fused=True)
     shuffler = random.Random(seed)
-    watched = batches(watch, shuffler)
     losses: list[float] = []
+    network.train()
     while len(losses) < epochs and not has_stalled(losses):
-        network.train()
+        parts = []
         for batch in batches(learn, shuffler):
             optimizer.zero_grad()
-            (summed_loss(network, batch) / len(batch)).backward()
+            loss = summed_loss(network, batch)
+            (loss / len(batch)).backward()
             optimizer.step()
-        network.eval()
-        with torch.no_grad():
-            losses.append(sum(summed_loss(network, each).item() for each in watched) / len(watch))
+            parts.append(loss.detach())
+        losses.append(torch.stack(parts).sum().item() / len(learn))
         progress(len(losses), epochs)
     return losses
 

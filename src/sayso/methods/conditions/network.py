@@ -49,7 +49,6 @@ class EncoderDecoder(nn.Module):
         layers += [Recurrent(layers[0].outputs, variant.decoder) for _ in range(DECODER_LAYERS - 1)]
         self.decoder = nn.ModuleList(layers)
         self.perceptron = nn.Linear(layers[0].outputs, len(TAGS))
-        self.dropout = nn.Dropout(DROPOUT)
 
     def initialise(self, vectors: Tensor) -> None:
         """Start from these embeddings, and otherwise as Keras does, which the authors used."""
@@ -67,9 +66,9 @@ class EncoderDecoder(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         """From (rows, steps) of words to (rows, steps, 3) of log-chances, both in text order."""
         lengths = (ids != PADDING).sum(1)
-        values = self.dropout(self.context(ids, lengths))[:, None].expand(-1, ids.shape[1], -1)
+        values = self._dropped(self.context(ids, lengths)[:, None]).expand(-1, ids.shape[1], -1)
         for layer in self.decoder:
-            values = self.dropout(layer(values, lengths))
+            values = self._dropped(layer(values, lengths))
         logits = self.perceptron(values)
         # Three sigmoids are scaled to sum to one, as Keras's cross-entropy does. Unscaled, the
         # loss would be least with every output at 1.
@@ -78,10 +77,14 @@ class EncoderDecoder(nn.Module):
 
     def context(self, ids: Tensor, lengths: Tensor) -> Tensor:
         """The paper's C: each direction's last state, after reading the reversed sentence."""
-        embedded = self.dropout(self.embedder(mirrored(ids, lengths).clamp(min=0)))
+        embedded = self._dropped(self.embedder(mirrored(ids, lengths).clamp(min=0)))
         states = self.encoder(embedded, lengths)
         rows = torch.arange(len(ids), device=ids.device)
         return torch.cat([states[rows, lengths - 1, :UNITS], states[:, 0, UNITS:]], dim=1)
+
+    def _dropped(self, values: Tensor) -> Tensor:
+        """Dropout as in Keras's recurrent layers: the same units at each step of a sentence."""
+        return values * functional.dropout(torch.ones_like(values[:, :1]), DROPOUT, self.training)
 
 
 def mirrored(values: Tensor, lengths: Tensor) -> Tensor:

@@ -88,7 +88,7 @@ def save(
     languages: Sequence[str],
     losses: Sequence[float],
 ) -> None:
-    """`losses` holds the held-out loss after each epoch."""
+    """`losses` holds the training loss of each epoch."""
     settings = {"languages": languages, "epochs": len(losses), "losses": losses}
     arrays = {name: weights.cpu().numpy() for name, weights in network.state_dict().items()}
     with writing_model(folder, method, settings) as draft:
