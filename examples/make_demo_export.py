@@ -15,6 +15,7 @@ REVIEWS = 4000
 FIRST_DAY = date(2026, 1, 12)
 RELEASES = {"5.2": 150, "5.1": 80, "5.0": 0}
 DAYS = 190
+NOT_ENGLISH = ("La ", "Le ", "L'", "Me ", "Troppo", "Deberían", "Il ")
 
 UNLOCKING = """The bike won't unlock|Could not unlock the bike|The bike does not unlock when I scan
 the code|The bike never unlocks if the signal is weak|La bici no se desbloquea"""
@@ -77,11 +78,10 @@ def review(number: int, chooser: random.Random) -> list[object]:
     is_unhappy = chooser.random() < 0.4
     complaints = COMPLAINTS | {UNLOCKING: 25} if version == "5.2" else COMPLAINTS
     parts = [wording(complaints if is_unhappy else PRAISE, chooser)]
-    if parts[0].isascii() and not parts[0].startswith(("La ", "L'", "Me ", "Troppo")):
-        further = [(REQUESTS, 0.4), (ENDINGS, 0.3) if is_unhappy else (PRAISE, 0.3)]
-        parts += [wording(topics, chooser) for topics, odds in further if chooser.random() < odds]
-    if not all(part.isascii() for part in parts):
-        parts = [part for part in parts if not part.isascii()]
+    further = [(REQUESTS, 0.4), (ENDINGS, 0.3) if is_unhappy else (PRAISE, 0.3)]
+    parts += [wording(topics, chooser) for topics, odds in further if chooser.random() < odds]
+    # A review keeps to one language.
+    parts = [part for part in parts if part.startswith(NOT_ENGLISH)][:1] or parts
     rating = chooser.choice((1, 1, 1, 2, 2, 3) if is_unhappy else (3, 4, 4, 5, 5, 5, 5))
     product = chooser.choice(("Android", "Android", "iPhone"))
     text = " ".join(dict.fromkeys(parts))

@@ -30,13 +30,17 @@ _GAIN_FROM = 0.5
 _MOST_SENSES = 10
 _MOST_KEYS = 1500
 _SAME_GROUP = 0.74
+_SPECIAL_CASE = 0.5
 _CLEAR_LEANING = 0.3
 _SAMPLE = 200
 _BITS = 1 << np.arange(32)
 
 
 class _Matches(NamedTuple):
-    """Phrase `phrase[i]` has the key `key[i]`, at cosine `nearness[i]`. Sorted by key."""
+    """Phrase `phrase[i]` has the key `key[i]`, at cosine `nearness[i]`. Sorted by key.
+
+    A key is two senses, as the digits of a number. They are the same where it has only one.
+    """
 
     key: Ints
     phrase: Ints
@@ -46,6 +50,7 @@ class _Matches(NamedTuple):
 class _Core(NamedTuple):
     """One key's matches, and the phrases among them that it won."""
 
+    senses: frozenset[int]
     matches: slice
     members: Ints
 
@@ -56,7 +61,7 @@ def group_phrases(meanings: Meanings, stances: Stances, counted: Flags, fewest: 
     At least `fewest` of the `counted` phrases found a group, and then the others may join.
     """
     matches = _matches(meanings)
-    cores = list(_cores(matches, stances, counted, fewest))
+    cores = list(_cores(matches, stances, counted, fewest, len(meanings.vectors)))
     groups = np.full(meanings.size, UNGROUPED)
     best = np.zeros(meanings.size, np.float32)
     unions = _unions(cores, meanings, stances)
@@ -129,7 +134,9 @@ def _cosines(vectors: Floats, first: Ints, second: Ints) -> Floats:
     return np.concatenate([np.einsum("ij,ij->i", vectors[a], vectors[b]) for a, b in parts])
 
 
-def _cores(matches: _Matches, stances: Stances, counted: Flags, fewest: int) -> Iterator[_Core]:
+def _cores(
+    matches: _Matches, stances: Stances, counted: Flags, fewest: int, width: int
+) -> Iterator[_Core]:
     """Time and again, the key that best accounts for the phrases still free."""
     starts = np.flatnonzero(np.diff(matches.key, prepend=-1))
     if not len(starts):
@@ -154,7 +161,9 @@ def _cores(matches: _Matches, stances: Stances, counted: Flags, fewest: int) -> 
         if not queue or -gain <= queue[0][0]:
             is_free[members] = False
             found += 1
-            yield _Core(slice(start, end), members)
+            yield _Core(
+                frozenset(divmod(int(matches.key[start]), width)), slice(start, end), members
+            )
         heapq.heappush(queue, (-gain, start, end))
 
 
@@ -173,13 +182,28 @@ def _unions(cores: list[_Core], meanings: Meanings, stances: Stances) -> list[li
         centre = unit(essence.phrase_vectors(spread(core.members, _SAMPLE)).sum(0))
         leaning = _majority(stances.at(core.members), _CLEAR_LEANING)
         similar = (leaders @ centre) * ~leanings.oppose(leaning)[:, 0]
-        if similar.max() >= _SAME_GROUP:
-            unions[int(similar.argmax())].append(core)
+        near = np.flatnonzero(similar >= _SPECIAL_CASE)
+        hosts = [
+            unions[at]
+            for at in near[np.argsort(-similar[near], kind="stable")]
+            if similar[at] >= _SAME_GROUP or _is_special_case(core, unions[at][0], meanings)
+        ]
+        if hosts:
+            hosts[0].append(core)
         else:
             at = len(unions)
             leaders[at], leanings.up[at], leanings.down[at] = centre, leaning.up[0], leaning.down[0]
             unions.append([core])
     return unions
+
+
+def _is_special_case(core: _Core, larger: _Core, meanings: Meanings) -> bool:
+    """As "no bikes available at rush hour" is of "no bikes available"."""
+    is_definite = len(larger.senses) > 1 or meanings.breadth[min(larger.senses)] < 0.5
+    if not is_definite or 1.5 * len(core.members) > len(larger.members):
+        return False
+    held = meanings.senses_of(spread(core.members, _SAMPLE))
+    return sum(map(larger.senses.issubset, held)) >= 0.7 * len(held)
 
 
 def _agreeing(members: Ints, stances: Stances) -> Ints:

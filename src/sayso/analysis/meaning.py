@@ -12,7 +12,7 @@ from sayso.analysis.terms import Concept, Role, english_concept
 from sayso.analysis.vectors import Flags, Floats, Ints, unit
 
 _SAME_SENSE = 0.84
-_TRANSLATION_BONUS = 0.08
+_TRANSLATION_BONUS = 0.15
 _BREADTH_OF_A_FAULT = 0.4
 _OWN_PART = 0.55
 _BROAD_TO_NARROW_RANK = (300, 3000)
@@ -94,6 +94,10 @@ class Meanings:
             breadth.astype(np.float32),
         )
 
+    def senses_of(self, places: Ints) -> list[list[int]]:
+        starts, ends = np.searchsorted(self.owner, [places, places + 1]).tolist()
+        return [self.sense[start:end].tolist() for start, end in zip(starts, ends, strict=True)]
+
     def phrase_vectors(self, places: Ints) -> Floats:
         """A unit vector for each of these phrases, or zeros if it has no sense."""
         starts, ends = np.searchsorted(self.owner, [places, places + 1])
@@ -128,7 +132,7 @@ def _join_shortenings(senses: Ints, counts: Ints, concepts: list[Concept]) -> No
     for name, words in keyed_list("en", "shortenings").items():
         for word in words:
             full, short = (numbers.get(english_concept(each)) for each in (name, word))
-            if full is not None and short is not None and counts[full] > counts[short] / 2:
+            if full is not None and short is not None and counts[full] > 3 + counts[short] / 2:
                 senses[senses == senses[short]] = senses[full]
 
 

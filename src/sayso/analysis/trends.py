@@ -40,12 +40,14 @@ def find_rises(
         return {}
     windows = list(_windows(divisions.segments))
     strata = _strata(_confounders(divisions), len(divisions.segments[0].codes))
-    tests = len(tested) * len(windows)
+    size, tests = int(strata.max()) + 1, len(tested) * len(windows)
     rises: dict[int, Rise] = {}
     for window in windows:
-        totals = {question: _tally(each, window, strata) for question, each in rows.items()}
+        totals = {question: _tally(each, window, strata, size) for question, each in rows.items()}
         for theme in tested:
-            rise = _rise(window.label, _tally(theme.rows, window, strata), totals[theme.question])
+            rise = _rise(
+                window.label, _tally(theme.rows, window, strata, size), totals[theme.question]
+            )
             is_clear = (
                 rise.p * tests <= FALSE_ALARM and rise.recent >= _LEAST_GROWTH * rise.expected
             )
@@ -54,10 +56,9 @@ def find_rises(
     return rises
 
 
-def _tally(rows: Ints, window: _Window, strata: Ints) -> Ints:
+def _tally(rows: Ints, window: _Window, strata: Ints, size: int) -> Ints:
     """Earlier and recent counts, as two rows with a column for each stratum."""
     known = rows[window.is_known[rows]]
-    size = int(strata.max()) + 1
     cells = strata[known] + size * window.is_recent[known]
     return np.bincount(cells, minlength=2 * size).reshape(2, size)
 

@@ -130,5 +130,5 @@ function languageName(code) {
 }
 
 function segmentName({ role, name }) {
-  return { period: "Period", rating: "Rating", version: "Version" }[role] ?? name;
+  return { period: "Period", rating: "Rating", version: "Version" }[role] ?? capitalised(name);
 }

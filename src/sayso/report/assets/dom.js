@@ -19,6 +19,7 @@ const fill = (node, ...children) => node.replaceChildren(...present(children));
 const byId = (id) => document.getElementById(id);
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const capitalised = (text) => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 const width = (share) => `${(100 * Math.min(share, 1)).toFixed(2)}%`;
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 

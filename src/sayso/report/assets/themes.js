@@ -66,13 +66,12 @@ function ratingCell(rating) {
 }
 
 function columnHeads(selection) {
-  const noun = selection.noun[0].toUpperCase() + selection.noun.slice(1);
   return el(
     "div.line.heads",
     { "aria-hidden": "true" },
     el("span"),
     el("span", {}, "Theme"),
-    el("span.number", {}, `${noun}s`),
+    el("span.number", {}, `${capitalised(selection.noun)}s`),
     data.ratings && el("span.number", {}, "Rating", el("small", {}, "vs similar length")),
     periods && el("span.spark", {}, "Share by period"),
   );

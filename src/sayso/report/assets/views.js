@@ -127,7 +127,7 @@ function rising(selection, isNews) {
       ),
     );
   themes.sort((a, b) => a.rise.p - b.rise.p);
-  return card(".rises", "Rising", method, inPages(el("ol.leaders"), themes, line, 3, 20, "rises"));
+  return card(".rises", "Rising", method, inPages(el("ol.leaders"), themes, line, 4, 20, "rises"));
 }
 
 function sectionView(section, context) {
@@ -191,7 +191,7 @@ function patternsView() {
     `How people keep phrasing things, from ${sample} ${counted(documents, "text")}. ` +
     "A box holds words that stand in for each other. The filters do not apply here.";
   return [
-    card("", "Patterns", [about, ...notes].join(" ")),
+    card("", "Patterns", about, !terms.length && el("p", {}, notes[0] ?? "None stands out.")),
     el("div.grid", {}, terms.map((t) => card("", t.term, `In ${counted(t.clauses, "clause")}`, t.patterns.map(pattern)))),
   ];
 }
