@@ -27,6 +27,6 @@ clean:
 # PyTorch is pinned here so that the training tests' seeded results stay put.
 .venv/dev: .venv/base
 	$(PIP) torch==2.13.0
-	$(PIP) -e ".[train,methods,dev]"
+	$(PIP) -e ".[train,methods,label,dev]"
 	sh scripts/install-spacy-model.sh $(BIN)/python
 	touch $@

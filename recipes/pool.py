@@ -65,7 +65,7 @@ def unlabelled_pool(
 
 
 def most_doubted(pool: list[PoolSentence], scout: Tagger) -> list[PoolSentence]:
-    """Part of the pool, in a seeded order that favours doubt, findings and the scarcer languages."""
+    """Part of the pool, in a seeded order that favours doubt, findings and scarce languages."""
     chooser = random.Random(0)
     scouted = sorted(pool, key=lambda each: chooser.expovariate(_LANGUAGE_WEIGHTS[each.lang] ** 2))[
         :_SCOUTED

@@ -17,23 +17,29 @@ def train(
         str | None,
         Option(
             "--from",
-            help="The model or Hugging Face encoder that a tagger starts from.  [default: default]",
+            help="The model or Hugging Face encoder that a tagger starts from (default if not "
+            "given). For a condition method, unlabelled text for word2vec.",
         ),
     ] = None,
     kind: options.LabelKind = None,
     text_column: options.TextColumn = None,
+    face_value: Annotated[
+        bool, Option("--face-value", help="Take partly labelled rows as fully labelled.")
+    ] = False,
     epochs: Annotated[int | None, Option(min=1, help="Passes over the labels.")] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
 ) -> None:
     """Train a finder on labelled sentences, and score it on those held out."""
     from sayso.cli.view import show_table
+    from sayso.evaluation.labels import at_face_value
     from sayso.evaluation.scoring import evaluate
     from sayso.files.labelled import read_labelled
     from sayso.mining.finder import is_model, load_finder
     from sayso.training import methods
     from sayso.training.splits import split_labels
 
-    splits = split_labels(read_labelled(labels, kind=kind, text_column=text_column), seed)
+    sentences = read_labelled(labels, kind=kind, text_column=text_column)
+    splits = split_labels(at_face_value(sentences) if face_value else sentences, seed)
     say(
         f"Learning from {counted(len(splits.train), 'sentence')}, with {len(splits.dev):,} to set "
         f"thresholds and {len(splits.test):,} to test."

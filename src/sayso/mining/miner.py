@@ -98,7 +98,7 @@ class Miner:
 
     def __call__(self, text: str | Document | None) -> list[Finding]:
         """The findings of one text, in text order."""
-        (outcome,) = self._mine_batch([_as_document(text, None)])
+        (outcome,) = self._mine_batch([as_document(text, None)])
         return self._findings_or_warning(outcome)
 
     def stream(self, texts: Iterable[str | Document | None]) -> Iterator[list[Finding]]:
@@ -112,7 +112,7 @@ class Miner:
         """As `stream`, with each document's language and sentences, and without warnings."""
         if isinstance(texts, str):
             raise TypeError("expected many texts and got one. For one, call the miner itself.")
-        return self._in_order(_as_document(text, number) for number, text in enumerate(texts, 1))
+        return self._in_order(as_document(text, number) for number, text in enumerate(texts, 1))
 
     def _in_order(self, documents: Iterator[Document]) -> Iterator[Mined]:
         pool = ThreadPoolExecutor(self._workers)
@@ -186,7 +186,7 @@ def _chosen(what: str, names: Iterable[str], choices: tuple[str, ...]) -> list[s
     return [check_choice(what, name, choices) for name in listed]
 
 
-def _as_document(text: object, number: int | None) -> Document:
+def as_document(text: object, number: int | None) -> Document:
     if isinstance(text, Document):
         return text if text.id is not None else replace(text, id=number)
     if isinstance(text, str):

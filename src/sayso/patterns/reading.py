@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sayso.errors import SaysoError, check_choice
-from sayso.mining.miner import _as_document
+from sayso.mining.miner import as_document
 from sayso.patterns.tokens import NUMBER, YEAR, Collection, normalised, words_of
 from sayso.records import LANGUAGES, Document, SplitDocument
 from sayso.text.language import detect_language
@@ -33,7 +33,7 @@ def documents_of(texts: Texts, lang: str | None) -> Iterator[Document]:
     for number, text in enumerate(texts, 1):
         if isinstance(text, SplitDocument):
             text = replace(text.document, lang=text.lang)
-        document = _as_document(text, number)
+        document = as_document(text, number)
         if document.text and not document.text.isspace():
             yield replace(document, lang=lang) if lang and not document.lang else document
 
