@@ -49,3 +49,9 @@ def test_reweighting_counts_each_false_alarm_for_more():
     assert scores.rows()[0]["sentence_precision"] == pytest.approx(2 / 3)
     assert scores.rows(prevalence=0.1)[0]["sentence_precision"] == pytest.approx(2 / 11)
     assert scores.rows()[0]["span_f1"] is None
+
+
+def test_a_cell_with_nothing_to_find_is_left_out_of_the_mean():
+    *cells, mean = score([sentence(GOLD)], [[GOLD]]).rows()
+    assert [cell["sentence_f1"] for cell in cells] == [1, 0, 0]
+    assert (mean["sentence_f1"], mean["span_f1"]) == (1, 1)

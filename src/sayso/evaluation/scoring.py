@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import fmean
 from typing import Any, Self
 
@@ -45,6 +46,7 @@ class Scores:
     def rows(self, prevalence: float | None = None) -> list[dict[str, Any]]:
         """A record a cell, then their mean. A measure that the labels cannot give is None.
 
+        The mean leaves out cells with nothing to find, where even a faultless finder scores 0.
         `prevalence` reweights the sentence measures to that share of positive sentences.
         """
         rows: list[dict[str, Any]] = [
@@ -54,7 +56,8 @@ class Scores:
         ]
         if len(rows) < 2:
             return rows
-        known = {name: [row[name] for row in rows if row[name] is not None] for name in MEASURES}
+        held = list(compress(rows, (counts.sentence.gold for counts in self.counts.values())))
+        known = {name: [row[name] for row in held if row[name] is not None] for name in MEASURES}
         means = {name: fmean(values) if values else None for name, values in known.items()}
         return [*rows, {"kind": "mean", "lang": None, "sentences": None} | means]
 

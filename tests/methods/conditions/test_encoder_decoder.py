@@ -30,7 +30,7 @@ def sentences(invented, tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "model"
-    train(Job(train=sentences[:320], dev=sentences[320:360], folder=folder, epochs=12), METHOD)
+    train(Job(train=sentences[:320], dev=sentences[320:360], folder=folder, epochs=30), METHOD)
     return folder
 
 
