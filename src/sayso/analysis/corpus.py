@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from sayso.analysis.lexicon import known_language
 from sayso.analysis.questions import question_of
 from sayso.analysis.results import Counts
 from sayso.analysis.vectors import Ints
-from sayso.mining.miner import Mined, Summary, split_document
+from sayso.mining.miner import Mined, Summary, as_document, split_document
 from sayso.records import LANGUAGES, Document, Finding, SplitDocument
 
 WORDS_IN_A_COPY = 10
@@ -87,11 +87,7 @@ def as_documents(texts: Iterable[str | Document | None]) -> Iterator[Document]:
     """A text without an id gets its position, from 1. None and NaN are blank."""
     if isinstance(texts, str):
         raise TypeError("expected many texts and got one. To read a file, use read_documents.")
-    for number, text in enumerate(texts, 1):
-        if isinstance(text, Document):
-            yield text if text.id is not None else replace(text, id=number)
-        else:
-            yield Document("" if text is None or text != text else str(text), number)
+    return (as_document(text, number) for number, text in enumerate(texts, 1))
 
 
 class Copies:

@@ -34,7 +34,9 @@ def open_feedback(
         encoding=encoding,
     )
     for output in outputs:
-        check_apart(output, read.files)
+        # A page inside an input folder is never read back.
+        is_page = output is not None and output.suffix == ".html"
+        check_apart(output, [f for f in read.files if not (is_page and Path(f).is_dir())])
     for note in () if quiet else read.notes:
         say(note)
     return read

@@ -112,7 +112,7 @@ def report(
             target,
             format=format,
             table=table,
-            title=title or Path(read.files[-1]).name,
+            title=title or Path(read.files[-1]).resolve().name.strip("-") or "Feedback",
             settings={name: value for name, value in settings.items() if value},
             patterns=patterns,
             notify=None if quiet else say,
