@@ -19,17 +19,20 @@ from sayso.patterns.induction import learn_grammar
 from sayso.patterns.settings import AdiosSettings
 
 SAMPLE = 500
-REPORTED, SEARCHED = range(5), range(100, 110)
-ROWS = [
+MANY = 30
+SEARCHED, UNTOUCHED = range(100, 106), range(200, 210)
+DEFAULTS = [
     (200, {}),
     (800, {}),
     (2000, {}),
+]
+VARIANTS = [
     (200, {"learners": 10}),
     (200, {"mode": "b"}),
     (200, {"pairing": "mean"}),
     (200, {"schedule": "phased"}),
-    (2000, {"window": 6}),
 ]
+TUNED = {"eta": 0.6, "omega": 1.0, "mode": "b", "learners": 10}
 
 
 class Teacher:
@@ -93,16 +96,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("teacher", type=Path)
     parser.add_argument("--sweep", action="store_true")
-    parser.add_argument("--corpora", type=int, default=len(REPORTED))
     arguments = parser.parse_args()
     teacher = Teacher(arguments.teacher)
     print("| sentences | setting | precision | recall | unseen P | unseen R | range of P |")
     if arguments.sweep:
-        for window, mode, omega in product((5, 6, 7), "ab", (0.65, 0.9)):
-            print_row(teacher, 2000, {"window": window, "mode": mode, "omega": omega}, SEARCHED)
+        for values in product((0.9, 0.6), (0.65, 1.0), "ab", (1, 10)):
+            print_row(teacher, 2000, dict(zip(TUNED, values, strict=True)), SEARCHED)
     else:
-        for size, changes in ROWS:
-            print_row(teacher, size, changes, range(arguments.corpora))
+        for size, changes in [*DEFAULTS, *VARIANTS, (2000, TUNED)]:
+            print_row(teacher, size, changes, range(5))
+        print(f"Over {MANY} corpora:")
+        for size, changes in DEFAULTS:
+            print_row(teacher, size, changes, range(MANY))
+        print(f"Over {len(UNTOUCHED)} corpora that played no part in the search:")
+        print_row(teacher, 2000, TUNED, UNTOUCHED)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ import pytest
 from sayso.cli import patterns_view
 from sayso.errors import SaysoError
 from sayso.mining.miner import split_document
+from sayso.patterns import compare_segments, find_patterns
 from sayso.patterns import survey as surveying
-from sayso.patterns.contrasts import compare_segments
 from sayso.patterns.keyness import key_terms
 from sayso.patterns.reading import read
-from sayso.patterns.survey import find_patterns, sample_patterns
+from sayso.patterns.survey import sample_patterns
 from sayso.patterns.templates import Template, Templates
 from sayso.records import Document
 
@@ -75,11 +75,18 @@ def test_a_multi_word_term_is_key_and_its_words_are_not(lang, term, frames):
 def test_too_little_text_says_how_much_there_was():
     texts = ["The room was clean.", "", None, "We liked the view from our room."]
     (note,) = find_patterns(texts, "room").notes
-    assert "11 words in 2 texts, with 'room' in 2 of their clauses" in note
+    assert "11 words in 2 texts, with 2 uses of 'room'" in note
     assert "11 words in 2 texts" in find_patterns(texts).notes[0]
     assert find_patterns([]).terms == ()
     with pytest.raises(SaysoError, match="no word"):
         find_patterns(texts, "?!")
+
+
+def test_a_transcript_without_punctuation_is_enough_text(reviews):
+    transcript = " ".join(each.text[13:].split(".")[0] for each in reviews)
+    (term,) = find_patterns([transcript], "battery life", lang="en").terms
+    assert term.clauses == 1
+    assert "superb" in term.patterns[0].pattern
 
 
 def test_the_sample_for_a_report_says_that_it_is_one(reviews, monkeypatch):
@@ -151,10 +158,11 @@ def test_the_command_learns_saves_applies_and_compares(sayso, reviews_csv, surve
     assert [(r["term"], r["pattern"], r["count"]) for r in records] == [
         (each.term, each.pattern, each.count) for each in survey.terms[0].patterns
     ]
-    sayso("patterns", reviews_csv, "--apply", "p.json", "-o", "matches.csv")
+    run = sayso("patterns", reviews_csv, "--apply", "p.json", "-o", "matches.csv")
     with (tmp_path / "matches.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert Counter(row["pattern"] for row in rows) == {r["pattern"]: r["count"] for r in records}
+    assert f"matched {len(rows)} times" in run.err
     contrasts = sayso("patterns", reviews_csv, "--apply", "p.json", "--by", "Side").records
     assert {(r["segment"], r["alternative"]) for r in contrasts if r["q"] < 0.001} == {
         ("fan", "great"),
@@ -167,7 +175,7 @@ def test_the_command_learns_saves_applies_and_compares(sayso, reviews_csv, surve
 def test_the_command_explains_an_empty_result_even_when_quiet(sayso, reviews_csv):
     run = sayso("patterns", reviews_csv, "--term", "screen", "--quiet")
     assert run.out == ""
-    assert "in 300 texts, with 'screen' in 0" in run.err
+    assert "in 300 texts, with 0 uses of 'screen'" in run.err
 
 
 def test_listing_the_commands_loads_no_compiler():

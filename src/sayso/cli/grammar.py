@@ -106,7 +106,8 @@ def grammar(
         write_records(records, layout, format, output)
     else:
         for record in records:
-            print(printable(line.format_map(record)))
+            shown = {**record, "parse": record.get("parse") or "not accepted"}
+            print(printable(line.format_map(shown)))
     shared.say_written([output, save, cfg], tell)
 
 

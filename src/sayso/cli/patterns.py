@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,14 +16,14 @@ from sayso.files.columns import column_named
 from sayso.files.documents import Documents
 from sayso.files.writers import write_records
 from sayso.patterns.results import Survey
-from sayso.patterns.settings import MANY_CLAUSES, Regime
+from sayso.patterns.settings import MANY_USES, Regime
 
 if TYPE_CHECKING:
     from sayso.patterns.templates import Templates
 
 _DEFAULT = Regime()
 _SHOWN_ON_A_TERMINAL = 10
-_IN_MUCH = f"or from {MANY_CLAUSES:,} clauses"
+_IN_MUCH = f"or from {MANY_USES:,} uses of a term"
 
 
 def patterns(
@@ -117,7 +118,9 @@ def patterns(
     if by:
         _write_contrasts(templates, documents, by, format, output, tell)
     elif apply:
-        _write_extractions(templates, documents, format, output)
+        matches = _write_extractions(templates, documents, format, output)
+        rows = counted(documents.rows, "row")
+        tell(f"The saved patterns matched {counted(matches, 'time')} in {rows}.")
     if save and not templates.templates:
         raise SaysoError(f"there are no patterns to save, so {save} was not written.")
     if save:
@@ -164,8 +167,10 @@ def _say_found(survey: Survey, shown: int | None, tell: Callable[[str], None]) -
 
 def _write_extractions(
     templates: "Templates", documents: Documents, format: str | None, output: Path | None
-) -> None:
-    extractions = templates.extract(documents)
+) -> int:
+    """Returns their number."""
+    numbers = count()
+    extractions = (each for each, _ in zip(templates.extract(documents), numbers, strict=False))
     if format:
         layout = {"doc": documents.id_type, "file": str, "column": str, "term": str, "lang": str}
         layout |= {"pattern": str, "text": str, "start": int, "end": int, "values": str}
@@ -175,6 +180,7 @@ def _write_extractions(
         from sayso.cli.patterns_view import show_extractions
 
         show_extractions(extractions)
+    return next(numbers)
 
 
 def _write_contrasts(

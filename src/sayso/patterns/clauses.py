@@ -50,6 +50,11 @@ class Clauses:
     def name(self) -> str:
         return self.words[self.term].replace(JOINER, " ")
 
+    @property
+    def uses(self) -> int:
+        """Of the term. Text without punctuation has many in one clause."""
+        return len(self.text.places(self.term))
+
     def __len__(self) -> int:
         return len(self._bounds()[0])
 

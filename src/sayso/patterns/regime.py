@@ -23,7 +23,7 @@ class Induced:
 
 
 def induce(clauses: Clauses, regime: Regime, watch: Watch) -> Induced:
-    induced, adios = Induced(Groups(clauses.words)), regime.adios(len(clauses))
+    induced, adios = Induced(Groups(clauses.words)), regime.adios(clauses.uses)
     for text in clauses.snippet_files(regime.increment):
         substituted: set[int] = set()
         for round in range(regime.rounds):

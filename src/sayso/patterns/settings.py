@@ -51,8 +51,8 @@ class AdiosSettings:
 
 
 ADIOS_DEFAULTS = AdiosSettings()
-MANY_CLAUSES = 10_000
-_FOR_FEW_CLAUSES = AdiosSettings(window=4, alpha=0.1)
+MANY_USES = 10_000
+_FOR_FEW_USES = AdiosSettings(window=4, alpha=0.1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,9 +84,9 @@ class Regime:
                 raise SaysoError(f"{name} is {value}. Give 1 or more.")
         self.adios(0)
 
-    def adios(self, clauses: int) -> AdiosSettings:
+    def adios(self, uses: int) -> AdiosSettings:
         """The usual settings find few classes in little text, and bolder ones too many in much."""
-        usual = ADIOS_DEFAULTS if clauses >= MANY_CLAUSES else _FOR_FEW_CLAUSES
+        usual = ADIOS_DEFAULTS if uses >= MANY_USES else _FOR_FEW_USES
         return AdiosSettings(
             window=usual.window if self.window is None else self.window,
             alpha=usual.alpha if self.alpha is None else self.alpha,

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from sayso.errors import SaysoError
 from sayso.patterns.clauses import Clauses, Term
@@ -16,11 +17,12 @@ from sayso.patterns.settings import Regime
 from sayso.patterns.tokens import words_of
 from sayso.records import SplitDocument
 
-FEWEST_CLAUSES = 20
+FEWEST_USES = 20
 # The clean-up starts from the most frequent H-groups of all runs that have no vast V-group.
 _CANDIDATES = 1500
 _NEBULOUS = 25
 _SAMPLED_DOCUMENTS = 5000
+_SAMPLED_CHARACTERS = 3_000_000
 _SAMPLED_CLAUSES = 1500
 _SAMPLED_TERMS = 6
 _SAMPLED_PATTERNS = 8
@@ -65,7 +67,7 @@ def find_patterns(
     results = watch.each(run, chosen, workers)
     notes += [
         f"No pattern stands out in the {each.clauses_used:,} clauses with '{each.term}'. "
-        "It takes a few hundred to find many."
+        "Patterns need a few hundred clauses that vary."
         for each in results
         if not each.patterns
     ]
@@ -84,8 +86,11 @@ def sample_patterns(
             sample.append((count, source))
         elif (place := chooser.randrange(count)) < _SAMPLED_DOCUMENTS:
             sample[place] = count, source
+    chooser.shuffle(sample)
+    sizes = accumulate(len(source.document.text) for _, source in sample)
+    fitting = max(1, sum(size <= _SAMPLED_CHARACTERS for size in sizes))
     survey = find_patterns(
-        [source for _, source in sorted(sample, key=lambda each: each[0])],
+        [source for _, source in sorted(sample[:fitting], key=lambda each: each[0])],
         key_terms=_SAMPLED_TERMS,
         most_clauses=_SAMPLED_CLAUSES,
         seed=seed,
@@ -125,14 +130,14 @@ def _given(reading: Reading, terms: list[str], notes: list[str]) -> list[Clauses
             Clauses.around(each, words_of(term, lang), [words_of(other, lang) for other in terms])
             for lang, each in reading.collections.items()
         ]
-        enough = [each for each in by_language if len(each) >= FEWEST_CLAUSES]
+        enough = [each for each in by_language if each.uses >= FEWEST_USES]
         chosen += sorted(enough, key=len, reverse=True)
-        few = {each.collection.lang: len(each) for each in by_language if each not in enough}
+        few = {each.collection.lang: each.uses for each in by_language if each not in enough}
         listed = ", ".join(f"{lang} {count}" for lang, count in few.items() if count)
         if not enough:
             notes.append(
-                f"Too little text: {_amount(reading)}, with '{term}' in {sum(few.values())} of "
-                f"their clauses. Patterns need {FEWEST_CLAUSES} clauses in one language."
+                f"Too little text: {_amount(reading)}, with {sum(few.values())} uses of '{term}'. "
+                f"Patterns need {FEWEST_USES} in one language."
             )
         elif listed:
             notes.append(
@@ -145,11 +150,11 @@ def _given(reading: Reading, terms: list[str], notes: list[str]) -> list[Clauses
 def _found(reading: Reading, most: int, notes: list[str]) -> list[Clauses]:
     from sayso.patterns.keyness import key_terms
 
-    every = [t for each in reading.collections.values() for t in key_terms(each, FEWEST_CLAUSES)]
+    every = [t for each in reading.collections.values() for t in key_terms(each, FEWEST_USES)]
     best = sorted(every, key=lambda term: -term.keyness)[:most]
     if not best:
         notes.append(
-            f"Too little text: {_amount(reading)}, in which no key term occurs {FEWEST_CLAUSES} "
+            f"Too little text: {_amount(reading)}, in which no key term occurs {FEWEST_USES} "
             "times. Patterns take some hundreds of texts on one subject."
         )
 
