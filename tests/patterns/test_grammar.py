@@ -51,6 +51,12 @@ def test_nltk_reads_the_export_and_agrees_on_the_language(grammar, sentences):
     assert verdicts == {True, False}
 
 
+def test_composed_and_decomposed_accents_are_one_word():
+    grammar = learn_grammar(["un caf\u00e9", "un cafe\u0301"])
+    assert grammar.paths == {("un", "caf\u00e9"): 2}
+    assert grammar.accepts("un cafe\u0301")
+
+
 def test_a_word_that_nltk_cannot_quote_is_refused():
     with pytest.raises(SaysoError, match="both kinds"):
         learn_grammar(["it's\"so"]).to_cfg()

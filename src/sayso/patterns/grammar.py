@@ -13,7 +13,7 @@ from sayso.errors import SaysoError
 from sayso.patterns import notation, stored
 from sayso.patterns.chart import Parser
 from sayso.patterns.results import Alternative
-from sayso.patterns.rules import Rule, Symbol, Tree, rule_name
+from sayso.patterns.rules import Rule, Symbol, Tree, rule_name, words_in
 
 # Written out in full, nested patterns can grow exponentially.
 _LONGEST_NESTED = 1000
@@ -51,7 +51,7 @@ class Grammar:
 
     def parse(self, sentence: str | Sequence[str]) -> Tree | None:
         """One derivation of a sentence, given as words or split on spaces; None if it has none."""
-        return self._parser.parse(sentence.split() if isinstance(sentence, str) else sentence)
+        return self._parser.parse(words_in(sentence))
 
     def accepts(self, sentence: str | Sequence[str]) -> bool:
         return self.parse(sentence) is not None

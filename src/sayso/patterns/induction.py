@@ -11,7 +11,7 @@ from sayso.patterns.adios.state import FIRST_WORD
 from sayso.patterns.grammar import Grammar
 from sayso.patterns.jobs import Notify, Progress, Watch
 from sayso.patterns.learner import LONGEST_SENTENCE, Learned, learn
-from sayso.patterns.rules import Rule, Symbol
+from sayso.patterns.rules import Rule, Symbol, words_in
 from sayso.patterns.settings import AdiosSettings
 
 
@@ -57,7 +57,7 @@ def _numbered(sentences: Iterable[str | Sequence[str]]) -> tuple[list[tuple[int,
     numbers: dict[str, int] = {}
     numbered = []
     for line, sentence in enumerate(sentences, 1):
-        words = sentence.split() if isinstance(sentence, str) else sentence
+        words = words_in(sentence)
         if len(words) > LONGEST_SENTENCE:
             raise SaysoError(
                 f"sentence {line} has {len(words):,} words, and the limit is "

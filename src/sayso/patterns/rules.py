@@ -1,5 +1,7 @@
 """The parts of a learned grammar."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 Symbol = str | int
@@ -31,3 +33,9 @@ class Tree:
 
 def rule_name(rules: tuple[Rule, ...], number: int) -> str:
     return f"{'E' if rules[number].is_class else 'P'}{number}"
+
+
+def words_in(sentence: str | Sequence[str]) -> list[str]:
+    """A string is split on spaces. An accent is the same whether it is composed or not."""
+    words = sentence.split() if isinstance(sentence, str) else sentence
+    return [unicodedata.normalize("NFC", word) for word in words]
