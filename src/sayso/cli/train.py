@@ -59,7 +59,7 @@ def train(
         )
         methods.train(job, method)
     finders["after"] = load_finder(output)
-    say("On the test split:" if splits.test else "On the dev split, which also set the threshold:")
+    say("On the test split:" if splits.test else "On the dev split, which also set any threshold:")
     show_table(
         [
             {"model": name} | row
