@@ -115,6 +115,7 @@ def test_a_terminal_gets_highlights_and_none_of_a_reviews_own_escapes():
     subprocess.run(
         COMMAND, input=review, stdout=terminal, env=environment | {"TERM": "xterm"}, check=True
     )
+    os.close(terminal)
     shown = os.read(reader, 10_000).decode()
     assert "\x1b[1;36mwhen" in shown
     assert "condition/circumstance" in shown

@@ -136,6 +136,13 @@ def test_plain_text_is_a_text_a_line_or_a_text_a_file(read):
     assert texts(read("a.txt", content, format="document")) == [content]
 
 
+@pytest.mark.parametrize(
+    "content", ["Good; add tabs", "Good;add tabs", "Good; slow\nBad; fast", "Review"]
+)
+def test_prose_with_a_separator_in_it_is_not_taken_for_a_header(read, content):
+    assert texts(read("piped", content)) == content.splitlines()
+
+
 def test_a_legacy_letter_far_down_a_file_decodes(read):
     content = "id,text\n" + "1,plain words here\n" * 70_000 + "2,très bien\n"
     assert read("a.csv", content.encode("cp1252"))[-1].text == "très bien"

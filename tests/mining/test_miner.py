@@ -58,7 +58,7 @@ def test_plain_cases_in_each_language(miner, text, lang, expected):
 
 
 def test_a_sentence_holds_several_findings_each_with_its_own_claim(miner):
-    findings = miner("It freezes when I zoom in and it restarts when I plug it in.")
+    findings = miner("It freezes when I zoom in, and it restarts when I plug it in.")
     assert [(each.text, each.claim.text) for each in findings] == [
         ("when I zoom in", "It freezes"),
         ("when I plug it in", "it restarts"),

@@ -66,11 +66,15 @@ def _format_of(source: Source, wanted: Collection[str]) -> str:
     # Excel saves tab-separated tables as .txt, and some firms' exports call them .xls.
     if named and named != "lines" and source.suffix != "xls":
         return "json" if named == "jsonl" and head.lstrip(codecs.BOM_UTF8)[:1] == b"[" else named
-    first = "".join(islice(filter(str.strip, source.lines()), 1)).strip()
-    if _JSON_OPENING.match(first):
+    lines = [line.strip() for line in islice(filter(str.strip, source.lines()), 2)] or [""]
+    if _JSON_OPENING.match(lines[0]):
         return "json"
+    if any(name != TEXT_COLUMN for name in wanted):
+        return "csv"
     separator = find_separator(source)
-    names = [name.strip('" ') for name in first.split(separator or "\n")]
-    has_header = any(map(is_text_name, names)) and (separator or not named)
-    is_table = has_header or separator == "\t" or any(name != TEXT_COLUMN for name in wanted)
-    return "csv" if is_table or (separator and not named and ", " not in first) else "lines"
+    cells = lines[0].split(separator or "\n")
+    if any(is_text_name(cell.strip('" ')) for cell in cells) and (separator or not named):
+        return "csv" if len(lines) > 1 else "lines"
+    # Taking a line of prose for a header would lose it, so a table has to look like one.
+    is_prose = any(cell.startswith(" ") for cell in cells[1:]) or len(lines) == 1
+    return "csv" if not is_prose and (separator == "\t" or (separator and not named)) else "lines"
