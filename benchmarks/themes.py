@@ -122,7 +122,8 @@ def score(rows: list[dict[str, Any]]) -> None:
         belong = sum(t["belong"] for t in themes) / sum(len(t["places"]) - 1 for t in themes)
         repeats, specific = (sum(t[label] for t in themes) for label in ("repeats", "specific"))
         issues = {i for t in themes[:10] for i in t.get("issues", ()) if i in MAIN_ISSUES[key[0]]}
-        print("", *key, len(themes), f"{belong:.0%}", repeats, specific, len(issues), "", sep=" | ")
+        cells = (*key, len(themes), f"{belong:.0%}", repeats, specific, len(issues) or "")
+        print(f"| {' | '.join(map(str, cells))} |")
 
 
 def main() -> None:

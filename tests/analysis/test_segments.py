@@ -128,6 +128,11 @@ def test_columns_are_recognised_by_name_and_others_only_when_named(study):
         study(rows, columns=Columns(segments=["citty"]))
 
 
+def test_a_version_is_never_taken_for_a_date(study):
+    rows = [("Fine.", {"reviewCreatedVersion": version}) for version in ("14.5.10", "14.6.10")]
+    assert [segment.role for segment in study(rows).segments] == ["version"]
+
+
 def test_a_theme_is_rated_against_reviews_of_its_own_length(study):
     padding = " Sunflowers everywhere." * 2
     rows = [("Good.", {"rating": 5})] * 200 + [(f"Grey walls again.{padding}", {"rating": 3})] * 80

@@ -43,6 +43,7 @@ def test_words_on_no_list_meet_through_their_vectors(study, members):
         ("show the banner", "don't show the banner"),
         ("remove the sidebar", "do not remove the sidebar"),
         ("make the font bigger", "make the font smaller"),
+        ("order up", "order down"),
         ("raise the limit", "lower the limit"),
         ("more notifications", "fewer notifications"),
         ("enable autoplay", "disable autoplay"),

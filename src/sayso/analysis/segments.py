@@ -154,7 +154,9 @@ def _add_ratings(found: Divisions, table: _Table, given: str | None) -> None:
 def _add_periods(found: Divisions, table: _Table, columns: Columns) -> None:
     order = columns.date_order and columns.date_order.lower()
     notes = []
-    for name in table.chosen(columns.date, table.named_for("date")):
+    # "4.5.10" under "reviewCreatedVersion" would pass for a date.
+    named = [name for name in table.named_for("date") if name not in table.named_for("version")]
+    for name in table.chosen(columns.date, named):
         cells = table.cells(name)
         try:
             days = read_days(name, cells, order)
