@@ -65,7 +65,8 @@ class Parser:
         import spacy
 
         self._pipeline = spacy.load(MODEL, exclude=self._unused)
-        self._string = cache(self._pipeline.vocab.strings.__getitem__)
+        strings: Any = self._pipeline.vocab.strings
+        self._string = cache(strings.__getitem__)
 
     def _parse(self, text: str, document: Any) -> Parse:
         table = document.to_array(["ORTH", "TAG", "LEMMA", "DEP", "HEAD"]).T
