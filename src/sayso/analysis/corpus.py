@@ -112,7 +112,8 @@ def _is_jargon(answer: str) -> bool:
 
 def _with_row_starts(documents: list[Document]) -> Iterator[tuple[Document, bool]]:
     """Ids may repeat, so a row ends when its id changes or one of its columns comes again."""
-    identity, columns = None, set()
+    identity = None
+    columns: set[str | None] = set()
     for document in documents:
         opens_row = (document.file, document.id) != identity or document.column in columns
         if opens_row:

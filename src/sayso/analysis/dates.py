@@ -46,7 +46,7 @@ def periods(column: str, days: Ints, *, has_times: bool) -> Segment:
     known = np.sort(days[days != NO_DATE])
     first, last = (date.fromordinal(day) for day in known[[0, -1]].tolist())
     stray = len(known) // 100
-    usual = [date.fromordinal(day) for day in known[[stray, -1 - stray]].tolist()]
+    usual = date.fromordinal(known[stray]), date.fromordinal(known[-1 - stray])
     is_monthly = all(date.fromordinal(day).day == 1 for day in set(known.tolist()))
     most = np.clip(len(known) // _FEWEST_IN_A_PERIOD, 6, _MOST_PERIODS)
     units = [*(() if is_monthly else ("day", "week")), *_MONTHS_IN]

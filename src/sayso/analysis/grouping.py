@@ -177,7 +177,7 @@ def _unions(cores: list[_Core], meanings: Meanings, stances: Stances) -> list[li
     is_minor = np.isinf(meanings.breadth) | (
         _is_everywhere(counts, meanings) & (meanings.breadth > 0.7)
     )
-    essence = replace(meanings, weights=meanings.weights / np.where(is_minor, 3, 1))
+    essence = replace(meanings, weights=np.where(is_minor, meanings.weights / 3, meanings.weights))
     for core in cores:
         centre = unit(essence.phrase_vectors(spread(core.members, _SAMPLE)).sum(0))
         leaning = _majority(stances.at(core.members), _CLEAR_LEANING)

@@ -13,7 +13,7 @@ from sayso.analysis.dates import DATE_ORDERS, NO_DATE, UnsettledOrder, periods, 
 from sayso.analysis.lexicon import in_any_language
 from sayso.analysis.ratings import Ratings, read_ratings
 from sayso.analysis.results import Segment
-from sayso.analysis.vectors import Ints
+from sayso.analysis.vectors import Flags, Ints
 from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import column_named, name_key, name_words
 from sayso.files.table import cell_text
@@ -199,7 +199,7 @@ def _natural(text: str) -> tuple[list[tuple[int, str]], str]:
     return [(len(digits), digits) for digits in numbers], text
 
 
-def _unread(name: str, what: str, cells: list[str], is_read: Sequence[bool] | Ints) -> list[str]:
+def _unread(name: str, what: str, cells: list[str], is_read: Flags) -> list[str]:
     rows = [row for row, cell in enumerate(cells) if cell and not is_read[row]]
     if not rows:
         return []

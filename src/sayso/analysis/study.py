@@ -146,7 +146,9 @@ def _analysis(
     rises = find_rises([theme for each in sections for theme in each.themes], rows, divisions)
 
     def measured(theme: Theme) -> Theme:
-        gap = ratings and rating_gap(ratings.values, *lengths[theme.question], theme.rated_rows)
+        gap = None
+        if ratings:
+            gap = rating_gap(ratings.values, *lengths[theme.question], theme.rated_rows)
         return replace(theme, rating=gap, rise=rises.get(theme.id))
 
     return Analysis(

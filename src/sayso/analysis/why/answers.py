@@ -1,6 +1,6 @@
 """Answering why-questions with quotes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from sayso.analysis.corpus import Copies, as_documents
 from sayso.analysis.lexicon import keyed_list, known_language
 from sayso.analysis.terms import Role
-from sayso.analysis.vectors import Floats, unit
+from sayso.analysis.vectors import Floats, Ints, unit
 from sayso.analysis.why.index import Index
 from sayso.analysis.why.passages import Reader
 from sayso.analysis.why.ranking import Candidates, Question, best_reason, candidates
@@ -103,7 +103,7 @@ class Answerer:
                 start=sentence.start,
                 end=sentence.end,
                 score=round(float(1 / (1 + np.exp(2 - scores[at] / 4))), 4),
-                reason=reason and Span(reason.start, reason.end, reason.text),
+                reason=Span(reason.start, reason.end, reason.text) if reason else None,
                 lang=passage.source.lang,
             )
             answers.append(answer)
@@ -145,7 +145,7 @@ class Answerer:
             concepts, weights, float(rarity.sum()), tone, unit(weights @ vectors[concepts])
         ), held
 
-    def _without_copies(self, ranked: Sequence[int], most: int) -> list[int]:
+    def _without_copies(self, ranked: Ints, most: int) -> list[int]:
         copies, kept = Copies(), []
         for at in ranked:
             if not copies.has_seen(self._documents[at].text):

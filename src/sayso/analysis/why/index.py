@@ -59,7 +59,7 @@ class Index:
         wordings = [(concept, 1.0), *((each, 1.0) for each in _synonyms(concept, langs))]
         for other in langs if " " not in concept[1] else ():
             similar = similar_stems(vector, other, _MOST_SIMILAR)
-            wordings += [((other, root), likeness(each)) for root, each in similar]
+            wordings += [((other, root), float(likeness(each))) for root, each in similar]
         nearest = np.zeros(self.size, np.float32)
         for (other, stems), strength in wordings:
             if strength > 0:
