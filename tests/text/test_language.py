@@ -25,7 +25,21 @@ def test_language_of_short_reviews(text, lang):
     assert detect_language(text) == lang
 
 
-@pytest.mark.parametrize("text", ["OK", "5", "👍", "exllent", "N/A", "Texas"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OK",
+        "5",
+        "👍",
+        "exllent",
+        "N/A",
+        "Texas",
+        "Better git diffs",
+        "Python code prototyping",
+        "upload to github",
+        "numpy, scipy, xml",
+    ],
+)
 def test_text_too_short_to_tell_is_still_mined(text):
     assert detect_language(text) == "en"
 

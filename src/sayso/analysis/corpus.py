@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sayso.analysis.lexicon import known_language
 from sayso.analysis.questions import question_of
 from sayso.analysis.results import Counts
 from sayso.analysis.vectors import Ints
-from sayso.mining.miner import Mined, Summary, as_document, split_document
-from sayso.records import LANGUAGES, Document, Finding, SplitDocument
+from sayso.mining.miner import Mined, Summary, as_document
+from sayso.records import Document, Finding, SplitDocument
 
 WORDS_IN_A_COPY = 10
 """A shorter text, such as "Good", is often the same from different people."""
 
-_WORDS_OF_JARGON = 6
 
 Mine = Callable[[list[Document]], Iterable[Mined]]
 
@@ -67,8 +65,6 @@ def gather(documents: Iterable[Document], mine: Mine, *, keep_copies: bool = Fal
     texts: dict[str | None, list[Text]] = {questions[each.file, each.column]: [] for each in listed}
     for (row, document), outcome in zip(kept, mine([each for _, each in kept]), strict=True):
         question = questions[document.file, document.column]
-        if question and outcome.is_foreign and _is_jargon(document.text):
-            outcome = Mined(split_document(document, known_language(question, LANGUAGES[0])), [])
         summary.add(outcome)
         if not (outcome.is_blank or outcome.is_foreign):
             texts[question].append(Text(row, outcome.source, outcome.findings))
@@ -103,11 +99,6 @@ class Copies:
         known = len(self._seen)
         self._seen.add((question, " ".join(words)))
         return len(self._seen) == known
-
-
-def _is_jargon(answer: str) -> bool:
-    """A few names, as in "numpy, scipy, bokeh", look foreign but are in the survey's language."""
-    return answer.isascii() and len(answer.split()) <= _WORDS_OF_JARGON
 
 
 def _with_row_starts(documents: list[Document]) -> Iterator[tuple[Document, bool]]:

@@ -13,6 +13,8 @@ from sayso.text.wordlists import word_list
 _CHARACTERS_READ = 2000
 _LONG_ENOUGH_TO_TRUST = 120
 _FEWEST_FOREIGN_WORDS = 3
+_MOST_WORDS_OF_JARGON = 8
+_WIDESPREAD = ("ca", "cs", "de", "fi", "hr", "hu", "id", "nl", "pl", "pt", "ro", "sv", "tr")
 _FAMILIAR_SHARE = 0.8
 _UNKNOWN = "un"
 # In nats. A word that several languages share, such as "Texas", is most often English.
@@ -42,7 +44,13 @@ def detect_language(text: str) -> str:
     familiar = len(weights[nearest]) / len(words)
     if familiar >= _FAMILIAR_SHARE or guess in LANGUAGES:
         return nearest
-    is_latin = len(_NOT_LATIN.findall(letters := "".join(words))) < len(letters) / 2
+    letters = "".join(words)
+    # In a few plain words, CLD2 takes jargon and names for Latin, Danish or Scots.
+    if letters.isascii() and len(words) <= _MOST_WORDS_OF_JARGON:
+        is_mostly_english = nearest == "en" and familiar > 0.5
+        if guess not in _WIDESPREAD or is_mostly_english:
+            return nearest
+    is_latin = len(_NOT_LATIN.findall(letters)) < len(letters) / 2
     if is_latin and (len(words) < _FEWEST_FOREIGN_WORDS or (guess == _UNKNOWN and familiar >= 0.5)):
         return nearest
     if guess == _UNKNOWN:
