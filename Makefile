@@ -6,7 +6,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 demo: .venv/base
 	$(BIN)/sayso mine examples/reviews.csv
-	$(BIN)/sayso report examples/reviews.csv -o report.html
+	$(BIN)/python examples/make_demo_export.py .venv/demo.csv
+	$(BIN)/sayso report .venv/demo.csv -o report.html
 
 test: .venv/dev
 	$(BIN)/python -m pytest -q -rs
