@@ -105,7 +105,7 @@ class Recipe:
         )
 
     def default(self) -> None:
-        """A small recurrent network learns from the teacher, and then from labels alone."""
+        """A small recurrent network learns from the teacher's labels and all the others."""
         torch.manual_seed(0)
         network = network_over_embeddings(self._encoder(), width=192, layers="RRR", screen_after=1)
         taught = self._added("teacher") + self._labelled
