@@ -148,6 +148,11 @@ def test_a_legacy_letter_far_down_a_file_decodes(read):
     assert read("a.csv", content.encode("cp1252"))[-1].text == "très bien"
 
 
+def test_a_stray_byte_in_utf8_is_named_and_does_not_garble_the_rest(read):
+    with pytest.raises(SaysoError, match=r"line 3.*--encoding"):
+        read("a.csv", "id,text\n1,déjà très bien\n".encode() + b"2,caf\xe9\n")
+
+
 def test_a_huge_cell_is_read_whole(read):
     cell = "word " * 100_000
     assert texts(read("a.csv", as_csv([["id", "text"], [1, cell]]))) == [cell]

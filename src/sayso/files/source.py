@@ -101,9 +101,10 @@ class Source:
                 return codecs.lookup(self._given_encoding).name
             except LookupError as error:
                 raise SaysoError(f"{error}. Try utf-8, cp1252 or utf-16.") from error
+        block = self._telling_block()
         matches = charset_normalizer.from_bytes(
-            self._telling_block(),
-            cp_isolation=_ENCODINGS,
+            block,
+            cp_isolation=["utf_8"] if _is_mostly_utf8(block) else _ENCODINGS,
             threshold=10,
             preemptive_behaviour=False,
         )
@@ -128,6 +129,13 @@ class Source:
             self.path = Path(copy.name)
             weakref.finalize(self, self.path.unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
+
+
+def _is_mostly_utf8(block: bytes) -> bool:
+    """One stray byte must be an error at its line, and not turn every accent into mojibake."""
+    valid = block.decode(errors="ignore")
+    accents = len(valid) - len(valid.encode("ascii", "ignore"))
+    return b"\0" not in block and accents > len(block) - len(valid.encode())
 
 
 def format_suffix(path: Path) -> str:
