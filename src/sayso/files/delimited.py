@@ -10,14 +10,13 @@ from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.files.columns import is_text_name
-from sayso.files.grid import grid_table
+from sayso.files.grid import DEEPEST_HEADER, grid_table
 from sayso.files.source import LONGEST_LINE, Source
 from sayso.files.table import Table
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\uffff"
 _ROWS_SAMPLED = 300
-_DEEPEST_HEADER = 15
 
 
 def delimited_table(source: Source, wanted: Collection[str]) -> Table:
@@ -27,8 +26,7 @@ def delimited_table(source: Source, wanted: Collection[str]) -> Table:
     if separator in ("\t", "|", _NO_SEPARATOR):
         # Programs that write these often quote nothing, so a quotation mark is just text.
         quotings.append({"quoting": csv.QUOTE_NONE})
-    header = next((line for line in source.lines() if separator in line), "").split(separator)
-    is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    is_spaced = separator != _NO_SEPARATOR and _is_spaced(source, separator)
     failures = []
     for quoting in quotings:
         grid = partial(_cells, source, delimiter=separator, skipinitialspace=is_spaced, **quoting)
@@ -49,6 +47,12 @@ def find_separator(source: Source) -> str | None:
     return best if regularity[best][0] else None
 
 
+def _is_spaced(source: Source, separator: str) -> bool:
+    """Whether the first line with the separator has a space after each one."""
+    header = next((line for line in source.lines() if separator in line), "").split(separator)
+    return len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+
+
 def _regularity(source: Source, separator: str) -> tuple[float, int]:
     """The share of rows as wide as a plausible header, and that width."""
     rows: list[list[str]] = []
@@ -56,7 +60,7 @@ def _regularity(source: Source, separator: str) -> tuple[float, int]:
         rows += islice(filter(any, csv.reader(source.lines(), delimiter=separator)), _ROWS_SAMPLED)
     widths = Counter(map(len, rows))
     best = (0.0, 0)
-    for position, header in enumerate(rows[:_DEEPEST_HEADER]):
+    for position, header in enumerate(rows[:DEEPEST_HEADER]):
         # In prose a comma has a space after it. A header may too, but then it names the text.
         is_prose = all(cell.startswith(" ") for cell in header[1:]) and (
             position > 0 or not any(map(is_text_name, header))

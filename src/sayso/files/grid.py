@@ -12,7 +12,7 @@ from sayso.files.table import Row, Table, cell_text
 Cells = Sequence[Any]
 
 _ROWS_EXAMINED = 50
-_DEEPEST_HEADER = 15
+DEEPEST_HEADER = 15
 _GENERIC_SUBHEADINGS = ("Open-Ended Response", "Response")
 _NUMBER_OR_DATE = re.compile(r"-?\d[\d.,:/ T-]*")
 _SEPARATOR_HINT = re.compile(r"sep=.?")
@@ -61,7 +61,7 @@ def _header(top: list[list[str]], width: int, wanted: set[str]) -> tuple[int, li
     def holds_data(cells: list[str]) -> bool:
         return any(map(_NUMBER_OR_DATE.fullmatch, cells))
 
-    candidates = top[:_DEEPEST_HEADER]
+    candidates = top[:DEEPEST_HEADER]
     first = next((at for at, cells in enumerate(candidates) if spans_the_table(cells)), 0)
     if not names_the_text(top[first]):
         named = (
