@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from importlib import import_module
+from typing import Any, NamedTuple, Self, TypeVar
 
 LANGUAGES = ("en", "es", "fr", "it")
 
@@ -14,6 +15,63 @@ TYPES_BY_KIND = {
 KINDS = tuple(TYPES_BY_KIND)
 KIND_BY_TYPE = {name: kind for kind, names in TYPES_BY_KIND.items() for name in names}
 TYPES = tuple(KIND_BY_TYPE)
+
+_SPAN_FIELDS = {"text": str, "start": int, "end": int}
+FINDING_FIELDS: Mapping[str, Any] = {
+    "kind": str,
+    "type": str,
+    **_SPAN_FIELDS,
+    "cue": _SPAN_FIELDS,
+    "claim": _SPAN_FIELDS,
+    "sentence": _SPAN_FIELDS,
+    "lang": str,
+    "score": float,
+    "evidence": str,
+}
+"""What every table of findings holds, with its types. Each adds its own way to name the source."""
+
+
+class FlatColumn(NamedTuple):
+    """A column of a table without nesting: the field `outer`, or the field `inner` of that."""
+
+    name: str
+    outer: str
+    inner: str | None
+    type: type
+
+
+def flat_columns(fields: Mapping[str, Any]) -> list[FlatColumn]:
+    """A nested field is named `outer.inner`, and a span's text just `outer`."""
+    return [
+        FlatColumn(outer if is_whole else f"{outer}.{inner}", outer, inner, kind)
+        for outer, nested in fields.items()
+        for inner, kind in (nested.items() if isinstance(nested, Mapping) else [(None, nested)])
+        for is_whole in [inner is None or (inner == "text" and outer != "meta")]
+    ]
+
+
+class Shown:
+    """Drawn as highlighted HTML when it is the result of a notebook's cell."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        # Named as a string, as finders are, so that nothing loads outside a notebook.
+        html: str = import_module("sayso.integrations.notebook").show(self).html
+        return html
+
+
+_Item = TypeVar("_Item")
+
+
+class ShownList(list[_Item], Shown):
+    """A list of findings or themes that a notebook highlights. So are its slices."""
+
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return ShownList(found) if isinstance(index, slice) else found
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +112,7 @@ class SplitDocument:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
+class Finding(Shown):
     """A condition, suggestion or reason. Every offset points into the document's text."""
 
     doc: str | int | None = None
