@@ -3,33 +3,34 @@
     python recipes/bundled_models.py DATA WORK [STEP...]
 
 DATA is the folder that docs/model-card.md describes. WORK takes checkpoints and results: a run
-that is stopped goes on where it was. With no STEP, `default` and `accurate` are trained from the
-committed labels. `teacher` and `teacher_labels`, in that order, make the teacher's labels again.
+that is stopped goes on where it was. With no STEP, `default` and `accurate` are trained.
+
+They learn from the committed labels, and also from spliced sentences if the step `splices` has
+been run. That trains the teacher, and is work for a GPU. The step `teacher_labels` makes the
+teacher's committed labels again.
 """
 
 import sys
 import time
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import torch
-from label_files import FOLDER, join_labels, read_labels, write_labels
-from pool import PoolSentence, most_doubted, unlabelled_pool, vocabulary_samples
+from label_files import FOLDER, read_labels, write_labels
+from pool import PoolSentence, unlabelled_pool, vocabulary_samples
 from sources import SourceDocument, unlabelled_documents
+from splicing import splice
 from tokenizers import Tokenizer
 
+from sayso.files.atomic import replacing
 from sayso.files.labelled import read_labelled
-from sayso.mining.folders import BUNDLED
-from sayso.mining.miner import usable_cores
-from sayso.mining.model import Model, Scoring
-from sayso.mining.tagger import Tagger
-from sayso.records import LabelledSentence
-from sayso.training.batches import make_examples
+from sayso.mining.model import Scoring
+from sayso.records import LANGUAGES, LabelledSentence
 from sayso.training.calibrate import calibrate
-from sayso.training.distil import Teacher
+from sayso.training.distil import as_labels, beliefs
+from sayso.training.examples import Examples, make_examples
 from sayso.training.export import to_model
 from sayso.training.loop import Schedule, fit
 from sayso.training.network import Network
@@ -40,21 +41,20 @@ from sayso.training.pretrained import (
 )
 from sayso.training.vocabulary import cut_vocabulary, ids_in
 
-TEACHER_ENCODER = "FacebookAI/xlm-roberta-base"
+TEACHER_ENCODER = "FacebookAI/xlm-roberta-large"
 STUDENT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOCABULARY = 30_000
-SENTENCES_IN_A_PART = 5_000
+SPLICES = {"en": 700_000, "es": 600_000, "fr": 500_000, "it": 700_000}
 
-TEACHER = Schedule(epochs=1, encoder_rate=7e-5, frozen_layers=2, pieces_per_batch=800)
-TEACHER_SENTENCES = 140_000
-ACCURATE = Schedule(epochs=1, encoder_rate=1.5e-4, pieces_per_batch=1000)
+TEACHER = Schedule(epochs=3, encoder_rate=2.5e-5, pieces_per_batch=5000)
+ACCURATE = Schedule(epochs=3, encoder_rate=4e-4, embedding_rate=1e-4, pieces_per_batch=20_000)
 DEFAULT = Schedule(
     epochs=6,
-    encoder_rate=3e-3,
-    head_rate=2e-3,
-    embedding_rate=1.5e-3,
-    pieces_per_batch=2500,
-    dropout=0.15,
+    encoder_rate=4e-3,
+    head_rate=3e-3,
+    embedding_rate=2e-3,
+    pieces_per_batch=20_000,
+    dropout=0.1,
     weight_decay=0.05,
 )
 
@@ -64,116 +64,131 @@ class Recipe:
         self.data, self.work = data, work
         work.mkdir(parents=True, exist_ok=True)
 
-    def teacher(self) -> None:
-        """One pass over the first round of labels, then one over the second and the findings."""
-        torch.manual_seed(0)
-        tokenizer = pretrained_tokenizer(TEACHER_ENCODER)
-        network = pretrained_network(TEACHER_ENCODER, layers=10)
-        first = self._added("round-1")
-        self._train("teacher-1", network, tokenizer, first, replace(TEACHER, decay_share=0.02))
-        second = self._added("round-2") + self._findings("train")
-        self._train(
-            "teacher-2", network, tokenizer, second, replace(TEACHER, decay_share=0.9, seed=1)
-        )
-        to_model(network, tokenizer, Scoring()).save(self.work / "teacher")
-
-    def teacher_labels(self) -> None:
-        """The teacher is slow, so it reads the sentences that the shipped `default` doubts most."""
-        scout = Tagger(Model.load(BUNDLED["default"]), min_score=0.05)
-        seen = self._added("round-1") + self._added("round-2") + self._findings("train")
-        pool = most_doubted(self._pool(seen), scout)[:TEACHER_SENTENCES]
-        self._label("teacher", pool, FOLDER / "teacher.jsonl.xz")
-
-    def _label(self, model: str, pool: Sequence[PoolSentence], result: Path) -> None:
-        teacher = Teacher(Model.load(self.work / model))
-
-        def label_part(first: int) -> Path:
-            path = self.work / f"{model}-labels-{first}.jsonl.xz"
-            if not path.exists():
-                places, _, texts = zip(*pool[first : first + SENTENCES_IN_A_PART], strict=True)
-                write_labels(path, zip(places, teacher.soft_labels(texts), strict=True))
-                print(f"{model}: labelled from sentence {first} of {len(pool)}", flush=True)
-            return path
-
-        with ThreadPoolExecutor(usable_cores()) as threads:
-            parts = list(threads.map(label_part, range(0, len(pool), SENTENCES_IN_A_PART)))
-        join_labels(parts, result)
-
-    def _pool(self, labelled: Sequence[LabelledSentence]) -> list[PoolSentence]:
-        return unlabelled_pool(
-            self._documents.values(), self.data, (each.text for each in labelled)
-        )
-
     def default(self) -> None:
-        """A small recurrent network learns from the teacher's labels and all the others."""
-        torch.manual_seed(0)
-        network = network_over_embeddings(self._encoder(), width=192, layers="RRR", screen_after=1)
-        taught = self._added("teacher") + self._labelled
-        self._train("default-1", network, self._tokenizer, taught, DEFAULT)
-        self._ship("default", network)
+        encoder = self._encoder(STUDENT_ENCODER)
+        network = network_over_embeddings(encoder, width=192, layers="RRR", screen_after=1)
+        self._ship("default", network, DEFAULT)
 
     def accurate(self) -> None:
-        torch.manual_seed(0)
-        network = self._encoder()
-        taught = self._added("teacher") + self._labelled
-        self._train("accurate-1", network, self._tokenizer, taught, ACCURATE)
-        self._ship("accurate", network)
+        self._ship("accurate", self._encoder(STUDENT_ENCODER), ACCURATE)
 
-    def _ship(self, name: str, network: Network) -> None:
+    def splices(self) -> None:
+        for lang in LANGUAGES:
+            self._spliced(lang)
+
+    def teacher_labels(self) -> None:
+        rows = []
+        for lang, sentences in self._pool.items():
+            places, _, texts = zip(*sentences, strict=True)
+            labels = as_labels(self._believed(lang), self._tokenizer, texts)
+            rows += zip(places, labels, strict=True)
+        write_labels(FOLDER / "teacher.jsonl.xz", rows)
+
+    def _ship(self, name: str, network: Network, schedule: Schedule) -> None:
+        parts = [self._real(lang) for lang in LANGUAGES]
+        parts += [self._spliced(x) for x in LANGUAGES if self._file(f"spliced-{x}").exists()]
+        self._train(name, network, Examples.joined(parts), schedule)
         model = to_model(network, self._tokenizer, Scoring())
-        calibrate(model, self._findings("dev")).save(self.work / name)
-
-    def _encoder(self) -> Network:
-        kept = ids_in(pretrained_tokenizer(STUDENT_ENCODER), self._tokenizer)
-        return pretrained_network(STUDENT_ENCODER, kept_ids=kept)
+        calibrate(model, read_labelled(self.data / "findings", split="dev")).save(self.work / name)
 
     @cached_property
-    def _labelled(self) -> list[LabelledSentence]:
-        rounds = [each for number in (1, 2, 3) for each in self._added(f"round-{number}")]
-        return self._findings("train") + rounds + read_labelled(FOLDER / "invented.jsonl.gz")
+    def _teacher(self) -> Network:
+        network = self._encoder(TEACHER_ENCODER)
+        examples = Examples.joined([self._labelled(lang) for lang in LANGUAGES])
+        self._train("teacher", network, examples, TEACHER)
+        return network
+
+    def _spliced(self, lang: str) -> Examples:
+        def label() -> Examples:
+            ids = splice(self._real(lang), self._tokenizer, SPLICES[lang], seed=0)
+            return beliefs(self._teacher, ids)
+
+        return self._kept(f"spliced-{lang}", label)
+
+    def _real(self, lang: str) -> Examples:
+        """The labelled sentences, and the pool with the teacher's labels, fresh or committed."""
+        if self._file(f"believed-{lang}").exists():
+            taught = self._believed(lang)
+        else:
+            taught = self._examples("taught", lang, lambda: self._added("teacher"))
+        return Examples.joined([self._labelled(lang), taught])
+
+    def _believed(self, lang: str) -> Examples:
+        def unlabelled() -> list[LabelledSentence]:
+            return [LabelledSentence(id="", text=x.text, lang=lang) for x in self._pool[lang]]
+
+        return self._kept(
+            f"believed-{lang}",
+            lambda: beliefs(self._teacher, self._examples("pool", lang, unlabelled).ids),
+        )
+
+    def _labelled(self, lang: str) -> Examples:
+        return self._examples("labelled", lang, lambda: self._labelled_sentences)
+
+    def _examples(
+        self, name: str, lang: str, read: Callable[[], Sequence[LabelledSentence]]
+    ) -> Examples:
+        return self._kept(
+            f"{name}-{lang}",
+            lambda: make_examples(self._tokenizer, [each for each in read() if each.lang == lang]),
+        )
+
+    def _kept(self, name: str, make: Callable[[], Examples]) -> Examples:
+        path = self._file(name)
+        if not path.exists():
+            arrays = make().arrays()
+            with replacing(path) as draft, draft.open("wb") as file:
+                np.savez(file, *arrays)
+        return Examples.from_arrays(*np.load(path).values())
+
+    def _file(self, name: str) -> Path:
+        return self.work / f"{name}.npz"
+
+    def _train(self, name: str, network: Network, examples: Examples, schedule: Schedule) -> None:
+        result, started = self.work / f"{name}.pt", time.monotonic()
+
+        def progress(done: int, total: int) -> None:
+            if done % 1000 == 0 or done == total:
+                seconds = time.monotonic() - started
+                print(f"{name}: step {done} of {total}, {seconds:.0f} s", flush=True)
+
+        if result.exists():
+            network.load_state_dict(torch.load(result, weights_only=True))
+            return
+        checkpoint = self.work / f"{name}.checkpoint"
+        fit(network, examples, schedule, checkpoint=checkpoint, progress=progress)
+        torch.save(network.state_dict(), checkpoint)
+        checkpoint.rename(result)
+
+    def _encoder(self, name: str) -> Network:
+        torch.manual_seed(0)
+        kept = ids_in(pretrained_tokenizer(name), self._tokenizer)
+        return pretrained_network(name, kept_ids=kept)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         path = self.work / "tokenizer.json"
         if not path.exists():
             samples = vocabulary_samples(self._documents.values(), self.data)
-            cut_vocabulary(pretrained_tokenizer(STUDENT_ENCODER), samples, VOCABULARY).save(
-                str(path)
-            )
+            cut = cut_vocabulary(pretrained_tokenizer(STUDENT_ENCODER), samples, VOCABULARY)
+            cut.save(str(path))
         return Tokenizer.from_file(str(path))
 
-    def _train(
-        self,
-        name: str,
-        network: Network,
-        tokenizer: Tokenizer,
-        sentences: Sequence[LabelledSentence],
-        schedule: Schedule,
-    ) -> None:
-        result, started = self.work / f"{name}.pt", time.monotonic()
+    @cached_property
+    def _pool(self) -> dict[str, list[PoolSentence]]:
+        labelled = (each.text for each in self._labelled_sentences)
+        pool = unlabelled_pool(self._documents.values(), self.data, labelled)
+        return {lang: [each for each in pool if each.lang == lang] for lang in LANGUAGES}
 
-        def progress(done: int, total: int, loss: float) -> None:
-            if done % 100 == 0:
-                print(
-                    f"{name}: step {done} of {total}, {time.monotonic() - started:.0f} s",
-                    flush=True,
-                )
-
-        if result.exists():
-            network.load_state_dict(torch.load(result, weights_only=True))
-            return
-        checkpoint = self.work / f"{name}.checkpoint"
-        examples = make_examples(tokenizer, sentences)
-        fit(network, examples, schedule, checkpoint=checkpoint, progress=progress)
-        torch.save(network.state_dict(), checkpoint)
-        checkpoint.rename(result)
+    @cached_property
+    def _labelled_sentences(self) -> list[LabelledSentence]:
+        findings = read_labelled(self.data / "findings", split="train")
+        rounds = [each for number in (1, 2, 3) for each in self._added(f"round-{number}")]
+        return findings + rounds + read_labelled(FOLDER / "invented.jsonl.gz")
 
     @cached_property
     def _documents(self) -> dict[tuple[str, str], SourceDocument]:
         return {(each.source, each.id): each for each in unlabelled_documents(self.data)}
-
-    def _findings(self, split: str) -> list[LabelledSentence]:
-        return read_labelled(self.data / "findings", split=split)
 
     def _added(self, name: str) -> list[LabelledSentence]:
         return read_labels(FOLDER / f"{name}.jsonl.xz", self._documents)

@@ -31,10 +31,6 @@ def write_labels(path: Path, labelled: Iterable[tuple[Place, Iterable[Label]]]) 
     _write_rows(path, ([*place, [*map(_packed, labels)]] for place, labels in labelled))
 
 
-def join_labels(parts: Iterable[Path], path: Path) -> None:
-    _write_rows(path, (row for part in parts for row in _read_rows(part)))
-
-
 def read_labels(
     path: Path, documents: Mapping[tuple[str, str], SourceDocument]
 ) -> list[LabelledSentence]:

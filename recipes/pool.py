@@ -3,18 +3,15 @@
 import gzip
 import json
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from label_files import Place
 from sources import SourceDocument
 
-from sayso.mining.miner import usable_cores
-from sayso.mining.tagger import Tagger
+from sayso.evaluation.folds import repeat_key
 from sayso.records import LANGUAGES
 from sayso.text.sentences import split_sentences
 
@@ -23,20 +20,14 @@ _VOCABULARY_SENTENCES = 15_000
 # The largest sources would otherwise set the tone.
 _MOST_SENTENCES = {
     "corpora/climate-articles": 3_000,
-    "corpora/reviews-en-clothing": 30_000,
-    "corpora/reviews-en-hotels-datafiniti": 30_000,
+    "corpora/reviews-en-clothing": 55_000,
     "corpora/reviews-en-michelin": 8_000,
-    "corpora/reviews-en-zomato": 14_000,
-    "corpora/reviews-fr-insurance": 75_000,
-    "corpora/text-es-films": 40_000,
+    "corpora/reviews-en-zomato": 25_000,
+    "corpora/reviews-fr-insurance": 110_000,
+    "corpora/text-es-films": 70_000,
     "corpora/text-fr-chat": 4_000,
     "corpora/text-fr-tatoeba": 15_000,
 }
-
-
-_SCOUTED = 330_000
-_SCOUTED_AT_ONCE = 5_000
-_LANGUAGE_WEIGHTS = {"en": 0.8, "es": 1.2, "fr": 0.9, "it": 1.6}
 
 
 class PoolSentence(NamedTuple):
@@ -50,7 +41,7 @@ def unlabelled_pool(
 ) -> list[PoolSentence]:
     """Distinct sentences in a seeded order, none already labelled and none held out anywhere."""
     by_source = defaultdict(list)
-    for sentence in _sentences(documents, {*map(_key, labelled), *_held_out(data)}):
+    for sentence in _sentences(documents, {*map(repeat_key, labelled), *_held_out(data)}):
         if len(sentence.text) <= _LONGEST:
             by_source[sentence.place.source].append(sentence)
     chooser = random.Random(0)
@@ -62,28 +53,6 @@ def unlabelled_pool(
         )
     ]
     return chooser.sample(pool, len(pool))
-
-
-def most_doubted(pool: list[PoolSentence], scout: Tagger) -> list[PoolSentence]:
-    """Part of the pool, in a seeded order that favours doubt, findings and scarce languages."""
-    chooser = random.Random(0)
-    scouted = sorted(pool, key=lambda each: chooser.expovariate(_LANGUAGE_WEIGHTS[each.lang] ** 2))[
-        :_SCOUTED
-    ]
-    texts = [sentence.text for sentence in scouted]
-    parts = (
-        texts[first : first + _SCOUTED_AT_ONCE] for first in range(0, len(texts), _SCOUTED_AT_ONCE)
-    )
-    with ThreadPoolExecutor(usable_cores()) as threads:
-        tagged = [labels for part in threads.map(scout.tag, parts) for labels in part]
-    ranks = [
-        chooser.expovariate(
-            0.04 + sum(0.25 + 2 * each.chance * (1 - each.chance) for each in labels)
-        )
-        * (len(text) + 60)
-        for text, labels in zip(texts, tagged, strict=True)
-    ]
-    return [sentence for _, sentence in sorted(zip(ranks, scouted, strict=True))]
 
 
 def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[list[str]]:
@@ -105,7 +74,7 @@ def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[
 def _sentences(documents: Iterable[SourceDocument], seen: set[str]) -> Iterator[PoolSentence]:
     for source, document, lang, text in documents:
         for sentence in split_sentences(text, lang):
-            if len(key := _key(sentence.text)) > 2 and key not in seen:
+            if len(key := repeat_key(sentence.text)) > 2 and key not in seen:
                 seen.add(key)
                 place = Place(source, document, sentence.start, sentence.end)
                 yield PoolSentence(place, lang, sentence.text)
@@ -118,8 +87,4 @@ def _held_out(data: Path) -> Iterator[str]:
             with gzip.open(path, "rt", encoding="utf-8") as lines:
                 for row in map(json.loads, lines):
                     if row["split"] != "train" or path.name.startswith("semeval"):
-                        yield _key(row["text"])
-
-
-def _key(text: str) -> str:
-    return re.sub(r"\W+", "", text.lower())
+                        yield repeat_key(row["text"])

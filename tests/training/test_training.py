@@ -11,9 +11,9 @@ from sayso.mining.model import Model, Scoring
 from sayso.mining.runtime import Runtime
 from sayso.records import Label, LabelledSentence
 from sayso.training import loop
-from sayso.training.batches import make_examples
-from sayso.training.distil import Teacher
+from sayso.training.distil import soft_labels
 from sayso.training.encoder import Architecture
+from sayso.training.examples import make_examples
 from sayso.training.export import to_model, to_network
 from sayso.training.finetune import completed
 from sayso.training.network import Network
@@ -76,7 +76,7 @@ def test_a_shipped_model_loads_for_training_and_exports_unchanged(name):
     model = Model.load(BUNDLED[name])
     again = to_model(to_network(model), model.tokenizer, model.scoring)
     texts = ["Please add tabs because it is slow when I scroll."]
-    before, after = (Teacher(each).soft_labels(texts)[0] for each in (model, again))
+    before, after = (soft_labels(to_network(each), each.tokenizer, texts)[0] for each in (model, again))
     assert sum(label.chance for label in before) > 2
     assert [label.chance for label in after] == pytest.approx(
         [each.chance for each in before], abs=0.01
@@ -91,7 +91,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     stopped, resumed = copy.deepcopy(unbroken), copy.deepcopy(unbroken)
     loop.fit(unbroken, examples, schedule)
 
-    def stop(done, total, loss):
+    def stop(done, total):
         if done == 4:
             raise KeyboardInterrupt
 

@@ -1,31 +1,14 @@
-"""Labelled sentences as padded tensors."""
+"""Examples as batches of padded tensors."""
 
-import random
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from itertools import groupby
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
+from numpy.typing import NDArray
 from torch import Tensor
 
-from sayso.mining.decoding import WINDOW, windows
-from sayso.mining.pieces import Pieces, cut_into_pieces
-from sayso.records import KINDS, TYPES, Extent, LabelledSentence
-
-_TOKENIZE_AT_ONCE = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """One window of a sentence, with its labels in piece positions."""
-
-    ids: list[int]
-    complete: tuple[bool, ...]
-    spans: list[tuple[int, int, int, float]]  # kind, first, last, chance
-    details: list[tuple[int, ...]]  # kind, first, last, type, then the four pointers
+from sayso.training.examples import Examples
+from sayso.training.ragged import Integers, Ragged
 
 
 @dataclass(frozen=True)
@@ -35,70 +18,35 @@ class Batch:
     complete: Tensor  # [rows, kinds]
     spans: Tensor  # [spans, 4]: row, kind, first, last
     chances: Tensor  # [spans]
-    details: Tensor  # [details, 9]: row, then as in Example
-
-    def to(self, device: torch.device) -> Self:
-        return type(self)(*(getattr(self, field.name).to(device) for field in fields(self)))
-
-
-def make_examples(tokenizer: Tokenizer, sentences: Sequence[LabelledSentence]) -> list[Example]:
-    examples = []
-    for offset in range(0, len(sentences), _TOKENIZE_AT_ONCE):
-        some = sentences[offset : offset + _TOKENIZE_AT_ONCE]
-        cut = cut_into_pieces(tokenizer, [sentence.text for sentence in some])
-        for sentence, pieces in zip(some, cut, strict=True):
-            examples += [_example(sentence, pieces, *window) for window in windows(pieces.ids)]
-    return examples
-
-
-def _example(sentence: LabelledSentence, pieces: Pieces, shift: int, ids: list[int]) -> Example:
-    def locate(extent: Extent | None) -> tuple[int, int]:
-        covered = extent and pieces.covering(extent)
-        if not covered or not 0 < covered[0] - shift < len(ids) - 1:
-            return 0, 0
-        return covered[0] - shift, min(covered[1] - shift, WINDOW - 2)
-
-    spans = []
-    details: list[tuple[int, ...]] = []
-    for label in sentence.labels:
-        first, last = locate((label.start, label.end))
-        if first:
-            span = KINDS.index(label.kind), first, last
-            spans.append((*span, label.chance))
-            if label.type:
-                pointers = *locate(label.cue), *locate(label.claim)
-                details.append((*span, TYPES.index(label.type), *pointers))
-    return Example(ids, tuple(kind in sentence.complete for kind in KINDS), spans, details)
+    details: Tensor  # [details, 9]: row, then as in Examples
 
 
 def plan_batches(
-    examples: Sequence[Example], pieces_per_batch: int, shuffler: random.Random
-) -> list[list[Example]]:
-    """One epoch's batches in random order, each of sentences of nearly one length."""
-    shuffled = shuffler.sample(examples, len(examples))
-    shuffled.sort(key=lambda example: len(example.ids))
-    batches: list[list[Example]] = [[]]
-    for length, alike in groupby(shuffled, key=lambda example: len(example.ids)):
-        for example in alike:
-            if batches[-1] and (len(batches[-1]) + 1) * length > pieces_per_batch:
-                batches.append([])
-            batches[-1].append(example)
-    shuffler.shuffle(batches)
-    return batches
+    lengths: Integers, pieces_per_batch: int, shuffler: np.random.Generator
+) -> list[Integers]:
+    """One epoch's batches in random order, each the indices of sentences of nearly one length."""
+    shuffled = shuffler.permutation(len(lengths))
+    left = shuffled[np.argsort(-lengths[shuffled].astype(np.int16), kind="stable")]
+    batches = []
+    while len(left):
+        size = max(pieces_per_batch // int(lengths[left[0]]), 1)
+        batches.append(left[:size])
+        left = left[size:]
+    return [batches[index] for index in shuffler.permutation(len(batches))]
 
 
-def collate(examples: Sequence[Example]) -> Batch:
-    lengths = np.array([len(example.ids) for example in examples])
-    present = np.arange(lengths.max()) < lengths[:, None]
-    ids = np.zeros(present.shape, dtype=np.int64)
-    ids[present] = [piece for example in examples for piece in example.ids]
-    spans = [(row, *span) for row, example in enumerate(examples) for span in example.spans]
-    details = [(row, *each) for row, example in enumerate(examples) for each in example.details]
-    return Batch(
-        ids=torch.from_numpy(ids),
-        present=torch.from_numpy(present),
-        complete=torch.tensor([example.complete for example in examples]),
-        spans=torch.tensor([span[:4] for span in spans], dtype=torch.long).view(-1, 4),
-        chances=torch.tensor([span[4] for span in spans], dtype=torch.float),
-        details=torch.tensor(details, dtype=torch.long).view(-1, 9),
+def collate(examples: Examples, device: torch.device) -> Batch:
+    spans, details = (
+        np.column_stack([each.owners, each.values]) for each in (examples.spans, examples.details)
     )
+    chances = spans[:, 4].astype(np.float32) / 100
+    arrays = *padded(examples.ids), examples.complete, spans[:, :4].copy(), chances, details
+    return Batch(*(torch.from_numpy(each).to(device, non_blocking=True) for each in arrays))
+
+
+def padded(ids: Ragged) -> tuple[Integers, NDArray[np.bool_]]:
+    """The ids as a matrix, and which of its cells hold one."""
+    present = np.arange(ids.lengths.max()) < ids.lengths[:, None]
+    matrix = np.zeros(present.shape, dtype=np.int64)
+    matrix[present] = ids.values
+    return matrix, present

@@ -59,8 +59,8 @@ class RecurrentLayer(nn.Module):
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
         # Batches hold sentences of nearly one length, so zeroed padding stands in for packing.
-        read, _ = self.lstm(states * present[..., None])
-        return self.norm(states + 2 * read)
+        read, _ = self.lstm((states * present[..., None]).to(self.lstm.weight_hh_l0))
+        return self.norm(states + 2 * read.to(states))
 
 
 class Encoder(nn.Module):

@@ -9,10 +9,10 @@ from sayso.mining.finder import is_model, model_folder
 from sayso.mining.model import Model, Scoring
 from sayso.records import KINDS, Label, LabelledSentence
 from sayso.text.words import whole_words
-from sayso.training.batches import make_examples
 from sayso.training.calibrate import calibrate
-from sayso.training.distil import Teacher
+from sayso.training.distil import soft_labels
 from sayso.training.encoder import TRANSFORMER
+from sayso.training.examples import make_examples
 from sayso.training.export import to_model, to_network
 from sayso.training.loop import Schedule, fit
 from sayso.training.methods import Job
@@ -32,7 +32,7 @@ def train(job: Job) -> None:
     if is_model(start):
         model = Model.load(model_folder(start))
         network, tokenizer = to_network(model), model.tokenizer
-        beliefs = Teacher(model).soft_labels([sentence.text for sentence in job.train])
+        beliefs = soft_labels(network, tokenizer, [sentence.text for sentence in job.train])
     else:
         network, tokenizer = pretrained_network(start), pretrained_tokenizer(start)
     sentences = [completed(*pair) for pair in zip(job.train, beliefs, strict=True)]
@@ -45,7 +45,7 @@ def train(job: Job) -> None:
         make_examples(tokenizer, sentences),
         replace(schedule, epochs=job.epochs or _EPOCHS, seed=job.seed),
         checkpoint=checkpoint,
-        progress=lambda done, total, _: job.progress(done, total),
+        progress=job.progress,
     )
     calibrate(to_model(network, tokenizer, Scoring()), job.dev).save(job.folder)
     checkpoint.unlink(missing_ok=True)

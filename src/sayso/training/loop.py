@@ -1,18 +1,20 @@
 """The training loop: seeded, and resumable from a checkpoint."""
 
-import copy
 import hashlib
-import random
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from sayso.files.atomic import replacing
-from sayso.training.batches import Example, collate, plan_batches
+from sayso.training.batches import collate, plan_batches
+from sayso.training.examples import Examples
+from sayso.training.hardware import best_device, fast_twin
 from sayso.training.loss import summed_loss
 from sayso.training.network import Network
 
@@ -40,50 +42,46 @@ class Schedule:
     seed: int = 0
 
 
-Progress = Callable[[int, int, float], None]
-"""Called after each step with the steps done, the steps in all and the loss a sentence."""
+Progress = Callable[[int, int], None]
+"""Called after each step with the steps done and the steps in all."""
 
 
 def fit(
     network: Network,
-    examples: Sequence[Example],
+    examples: Examples,
     schedule: Schedule,
     *,
     checkpoint: Path | None = None,
     progress: Progress | None = None,
 ) -> None:
     """Train `network` in place, going on from `checkpoint` if the same job wrote it."""
-    shuffler = random.Random(schedule.seed)
+    shuffler = np.random.default_rng(schedule.seed)
     plan = [
         batch
         for _ in range(schedule.epochs)
-        for batch in plan_batches(examples, schedule.pieces_per_batch, shuffler)
+        for batch in plan_batches(examples.ids.lengths, schedule.pieces_per_batch, shuffler)
     ]
-    device, precision = _hardware()
+    device = best_device()
     network.to(device)
     optimizer = torch.optim.AdamW(
         _parameter_groups(network, schedule), betas=(0.9, 0.98), fused=True
     )
     rates = [group["lr"] for group in optimizer.param_groups]
-    job = hashlib.sha256(repr((network.shape, schedule, examples)).encode()).hexdigest()
+    job = _fingerprint(network, examples, schedule)
     done = _resume(checkpoint, job, network, optimizer)
-    # A low-precision twin does the arithmetic, which is faster on a CPU than autocasting.
-    twin = copy.deepcopy(network).to(precision).train()
-    pairs = [
-        pair
-        for pair in zip(network.parameters(), twin.parameters(), strict=True)
-        if pair[0].requires_grad
-    ]
+    twin = fast_twin(network).train()
+    exact, rough = ([x for x in each.parameters() if x.requires_grad] for each in (network, twin))
     saved_at = time.monotonic()
     for step in range(done, len(plan)):
         torch.manual_seed(schedule.seed * len(plan) + step)
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * _rate_share(step, len(plan), schedule.decay_share)
-        loss = summed_loss(twin, collate(plan[step]).to(device), schedule.dropout)
-        (loss * _PIECES_PER_SENTENCE / schedule.pieces_per_batch).backward()
-        _update(optimizer, pairs)
+        loss = summed_loss(twin, collate(examples.take(plan[step]), device), schedule.dropout)
+        loss = loss * _PIECES_PER_SENTENCE / schedule.pieces_per_batch
+        gradients = torch.autograd.grad(loss, rough, materialize_grads=True)
+        _update(optimizer, exact, rough, gradients)
         if progress:
-            progress(step + 1, len(plan), loss.item() / len(plan[step]))
+            progress(step + 1, len(plan))
         if checkpoint and time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
             with replacing(checkpoint) as draft:
@@ -93,16 +91,17 @@ def fit(
     network.cpu().requires_grad_(True)
 
 
-def _hardware() -> tuple[torch.device, torch.dtype]:
-    if torch.cuda.is_available():
-        return torch.device("cuda"), torch.float32
-    # Without the instructions for it, bfloat16 is some twenty times slower than float32.
-    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+def _fingerprint(network: Network, examples: Examples, schedule: Schedule) -> str:
+    digest = hashlib.sha256(repr((network.shape, schedule)).encode())
+    # The first layer tells two starting models of one shape apart.
+    first_layer = next(network.encoder.layers.parameters()).detach().cpu().numpy()
+    for array in (first_layer, *examples.arrays()):
+        digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def _parameter_groups(network: Network, schedule: Schedule) -> list[dict[str, object]]:
-    groups = []
+    groups = defaultdict(list)
     for name, parameter in network.named_parameters():
         if name.startswith("encoder.layers."):
             frozen = int(name.split(".")[2]) < schedule.frozen_layers
@@ -111,9 +110,11 @@ def _parameter_groups(network: Network, schedule: Schedule) -> list[dict[str, ob
             rate = schedule.embedding_rate if name.startswith("encoder.") else schedule.head_rate
         parameter.requires_grad_(rate > 0)
         if rate:
-            decay = schedule.weight_decay if parameter.ndim > 1 else 0.0
-            groups.append({"params": [parameter], "lr": rate, "weight_decay": decay})
-    return groups
+            groups[rate, schedule.weight_decay if parameter.ndim > 1 else 0.0].append(parameter)
+    return [
+        {"params": parameters, "lr": rate, "weight_decay": decay}
+        for (rate, decay), parameters in groups.items()
+    ]
 
 
 def _rate_share(step: int, steps: int, decay_share: float) -> float:
@@ -124,20 +125,20 @@ def _rate_share(step: int, steps: int, decay_share: float) -> float:
 
 @torch.no_grad()
 def _update(
-    optimizer: torch.optim.Optimizer, pairs: list[tuple[nn.Parameter, nn.Parameter]]
+    optimizer: torch.optim.Optimizer,
+    exact: list[nn.Parameter],
+    rough: list[nn.Parameter],
+    gradients: Sequence[Tensor],
 ) -> None:
-    for exact, rough in pairs:
-        if exact.grad is None:
-            exact.grad = torch.zeros_like(exact)
-        if rough.grad is None:
-            exact.grad.zero_()
-        else:
-            exact.grad.copy_(rough.grad)
-        rough.grad = None
-    nn.utils.clip_grad_norm_([exact for exact, _ in pairs], 5.0, foreach=True)
+    """Step the exact weights by the gradients of their low-precision twins, and copy them back."""
+    for parameter, gradient in zip(exact, gradients, strict=True):
+        if parameter.grad is None:
+            parameter.grad = torch.empty_like(parameter)
+        parameter.grad.copy_(gradient)
+    nn.utils.clip_grad_norm_(exact, 5.0, foreach=True)
     optimizer.step()
-    for exact, rough in pairs:
-        rough.copy_(exact)
+    for parameter, twin in zip(exact, rough, strict=True):
+        twin.copy_(parameter)
 
 
 def _resume(
@@ -145,7 +146,7 @@ def _resume(
 ) -> int:
     if checkpoint is None or not checkpoint.exists():
         return 0
-    state = torch.load(checkpoint, weights_only=True)
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
     if state["job"] != job:
         return 0
     network.load_state_dict(state["network"])
