@@ -9,7 +9,7 @@ from sayso.errors import SaysoError
 from sayso.files.columns import is_text_name
 from sayso.files.delimited import delimited_table, find_separator
 from sayso.files.source import Source
-from sayso.files.structured import TEXT_COLUMN, json_lines_table, json_table, parquet_table
+from sayso.files.structured import TEXT_COLUMN, json_lines_table, json_table
 from sayso.files.table import Table
 
 FORMAT_BY_SUFFIX = {
@@ -50,6 +50,8 @@ def read_tables(source: Source, wanted: Collection[str], format: str | None = No
         case "json":
             return [json_table(source)]
         case "parquet":
+            from sayso.files.parquet import parquet_table
+
             return [parquet_table(source)]
         case "document":
             return [Table(source.name, lambda: iter([{TEXT_COLUMN: "".join(source.lines())}]))]

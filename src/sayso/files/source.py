@@ -21,7 +21,13 @@ from sayso.errors import SaysoError
 STANDARD_INPUT = "-"
 LONGEST_LINE = 50_000_000
 """In characters. It also bounds a cell."""
+LARGEST_READ_WHOLE = 2_000_000_000
+"""In bytes, for the formats that cannot be streamed."""
+ALWAYS_UNPACKED = 250_000_000
+"""In bytes. Past it, a file may unpack to only so many times its size."""
 
+# Real exports unpack to between 3 and 30 times their size.
+_MOST_TIMES_ITS_SIZE = 200
 _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
@@ -36,11 +42,11 @@ class Source:
         self._given_encoding = encoding
         if self.name == STANDARD_INPUT:
             self._keep_copy(sys.stdin.buffer)
-        elif not self.path.exists():
-            raise SaysoError(f"{path} does not exist. Check the path.")
-        elif not self.path.is_file():
-            with self.path.open("rb") as pipe:
-                self._keep_copy(pipe)
+            return
+        with self._reading():
+            if not self.path.is_file():
+                with self.path.open("rb") as pipe:
+                    self._keep_copy(pipe)
 
     def __str__(self) -> str:
         return "standard input" if self.name == STANDARD_INPUT else self.name
@@ -49,33 +55,87 @@ class Source:
     def suffix(self) -> str:
         return format_suffix(Path(self.name))
 
+    @cached_property
+    def most_unpacked(self) -> int:
+        """The bytes that it may unpack to."""
+        with self._reading():
+            return max(ALWAYS_UNPACKED, _MOST_TIMES_ITS_SIZE * self.path.stat().st_size)
+
+    def too_packed(self) -> SaysoError:
+        return SaysoError(
+            f"{self} unpacks to over {_MOST_TIMES_ITS_SIZE} times its size, which exports do not. "
+            "If it is sound, give its rows as plain CSV or JSON Lines."
+        )
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes, after any gzip. Asking refuses a gzip file that is damaged or too packed."""
+        with self._opened() as stream:
+            if not isinstance(stream, gzip.GzipFile):
+                return self.path.stat().st_size
+            while stream.read(_BLOCK):
+                if stream.tell() > self.most_unpacked:
+                    raise self.too_packed()
+            return stream.tell()
+
     @contextmanager
     def binary(self) -> Iterator[Any]:
-        with self.path.open("rb") as raw:
-            try:
-                yield gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == _GZIP_MAGIC else raw
-            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                raise SaysoError(f"{self} is a damaged gzip file. Get it again.") from error
+        _ = self.size
+        with self._opened() as stream:
+            yield stream
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """A real file at its start, for readers that jump about or run in another process."""
+        with self.binary() as stream:
+            if isinstance(stream, io.BufferedReader):
+                yield stream
+                return
+            with tempfile.TemporaryFile(prefix="sayso-") as copy:
+                self._copy(stream, copy)
+                yield copy
+
+    @contextmanager
+    def _opened(self) -> Iterator[Any]:
+        with self._reading(), self.path.open("rb") as file:
+            is_gzip = file.raw.read(2) == _GZIP_MAGIC
+            file.raw.seek(0)
+            yield gzip.GzipFile(fileobj=file) if is_gzip else file
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise SaysoError(f"{self} is a damaged gzip file. Get it again.") from error
+        except OSError as error:
+            raise cannot_read(self, error) from error
 
     def head(self) -> bytes:
         with self.binary() as stream:
             return bytes(stream.read(4096))
 
-    def lines(self) -> Iterator[str]:
+    def text(self, most_bytes: int, remedy: str) -> str:
+        """All of it, however long its lines. `remedy` is for a file of over `most_bytes`."""
+        if self.size > most_bytes:
+            raise SaysoError(f"{self} is over {most_bytes / 1e6:,.0f} MB. {remedy}")
+        return "".join(self.lines(most_bytes + 1))
+
+    def lines(self, longest: int = LONGEST_LINE) -> Iterator[str]:
         """Lines with their endings, which may be LF, CRLF or a bare CR."""
         with self.binary() as stream:
             text = io.TextIOWrapper(stream, self._encoding, "surrogateescape", newline="")
             try:
-                for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-                    self._check(line, number)
+                for number, line in enumerate(iter(lambda: text.readline(longest), ""), 1):
+                    self._check(line, number, longest)
                     yield line.removeprefix("\ufeff")
             except UnicodeError as error:
                 raise self._undecodable("its end") from error
 
-    def _check(self, line: str, number: int) -> None:
-        if len(line) == LONGEST_LINE:
+    def _check(self, line: str, number: int, longest: int) -> None:
+        if len(line) == longest:
             raise SaysoError(
-                f"{self}, line {number}: it is over {LONGEST_LINE:,} characters long. "
+                f"{self}, line {number}: it is over {longest:,} characters long. "
                 "Divide it, or save the file as JSON Lines."
             )
         if "\0" in line and 4 * line.count("\0") > len(line):
@@ -98,9 +158,13 @@ class Source:
     def _encoding(self) -> str:
         if self._given_encoding:
             try:
-                return codecs.lookup(self._given_encoding).name
+                # Unlike a look-up, this also refuses a codec that is not for text, such as hex.
+                "a".encode(self._given_encoding)
             except LookupError as error:
-                raise SaysoError(f"{error}. Try utf-8, cp1252 or utf-16.") from error
+                raise SaysoError(
+                    f"unknown encoding: {self._given_encoding}. Try utf-8, cp1252 or utf-16."
+                ) from error
+            return codecs.lookup(self._given_encoding).name
         block = self._telling_block()
         matches = charset_normalizer.from_bytes(
             block,
@@ -120,7 +184,10 @@ class Source:
         with self.binary() as stream:
             while (block := stream.read(_BLOCK)) and block.isascii() and b"\0" not in block:
                 pass
-            while block and block[-1] > 127 and (more := stream.read(2)):
+            block = bytearray(block)
+            while (
+                _BLOCK <= len(block) < 2 * _BLOCK and block[-1] > 127 and (more := stream.read(2))
+            ):
                 block += more
         return bytes(block)
 
@@ -128,7 +195,27 @@ class Source:
         with tempfile.NamedTemporaryFile(prefix="sayso-", delete=False) as copy:
             self.path = Path(copy.name)
             weakref.finalize(self, self.path.unlink, missing_ok=True)
+            self._copy(stream, copy)
+
+    def _copy(self, stream: IO[bytes], copy: IO[bytes]) -> None:
+        try:
             shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+        except OSError as error:
+            raise SaysoError(
+                f"cannot copy {self} to {tempfile.gettempdir()}: {error.strerror}. Give a plain "
+                "file, or set TMPDIR to a folder with room."
+            ) from error
+
+
+def cannot_read(name: object, error: OSError) -> SaysoError:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return SaysoError(f"{name} does not exist. Check the path.")
+    if isinstance(error, IsADirectoryError):
+        return SaysoError(f"{name} is a folder. Give a file.")
+    remedy = "Check its permissions, and close any program that has it open."
+    remedy = remedy if isinstance(error, PermissionError) else "Check the path and its disk."
+    return SaysoError(f"cannot read {name}: {error.strerror}. {remedy}")
 
 
 def _is_mostly_utf8(block: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and Parquet."""
+"""JSON and JSON Lines."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from sayso.files.source import Source
 from sayso.files.table import Row, Table, flat_row
 
 TEXT_COLUMN = "text"
-_PARQUET_BATCH = 2000
 
 
 def json_lines(source: Source) -> Iterator[tuple[int, Any]]:
@@ -33,23 +32,6 @@ def json_table(source: Source) -> Table:
         return json_lines_table(source)
     rows = [_row(source, *entry) for entry in enumerate(_records(content), 1)]
     return Table(source.name, lambda: iter(rows))
-
-
-def parquet_table(source: Source) -> Table:
-    import pyarrow
-    import pyarrow.parquet
-
-    def rows() -> Iterator[Row]:
-        try:
-            with source.binary() as stream:
-                for batch in pyarrow.parquet.ParquetFile(stream).iter_batches(_PARQUET_BATCH):
-                    yield from map(flat_row, batch.to_pylist())
-        except (pyarrow.ArrowException, OSError, ValueError) as error:
-            raise SaysoError(
-                f"{source} is not readable Parquet ({error}). Export it again."
-            ) from error
-
-    return Table(source.name, rows)
 
 
 def _parse(source: Source, text: str, first_line: int) -> Any:

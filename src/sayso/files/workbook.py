@@ -1,29 +1,26 @@
 """Excel and OpenDocument workbooks."""
 
+import json
 import zipfile
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
-
-from python_calamine import CalamineError, CalamineWorkbook
 
 from sayso.errors import SaysoError
 from sayso.files.columns import name_key
-from sayso.files.grid import grid_table
-from sayso.files.source import Source
-from sayso.files.table import Table, cell_text, plain_cell
-
-LARGEST_UNPACKED = 2_000_000_000
-"""In bytes. A workbook is read whole."""
+from sayso.files.confinement import unpack
+from sayso.files.grid import Cells, grid_table
+from sayso.files.source import LARGEST_READ_WHOLE, Source
+from sayso.files.table import Table, cell_text
 
 
 def workbook_tables(source: Source, wanted: Collection[str]) -> list[Table]:
     """The sheet with the wanted columns or else the most text, and those with its columns."""
     tables = {
-        sheet: grid_table(source.name, partial(iter, grid), wanted)
-        for sheet, grid in _grids(source).items()
+        sheet: grid_table(source.name, partial(_grid, lines), wanted)
+        for sheet, lines in _sheets(source).items()
     }
     columns = {sheet: {*map(name_key, next(table.rows(), {}))} for sheet, table in tables.items()}
     filled = [sheet for sheet in tables if columns[sheet]]
@@ -50,29 +47,27 @@ def workbook_tables(source: Source, wanted: Collection[str]) -> list[Table]:
     return chosen
 
 
-def _grids(source: Source) -> dict[str, list[list[Any]]]:
-    with source.binary() as stream:
-        with suppress(zipfile.BadZipFile):
-            if (
-                sum(part.file_size for part in zipfile.ZipFile(stream).infolist())
-                > LARGEST_UNPACKED
-            ):
-                raise SaysoError(f"{source} unpacks to over 2 GB. Save it as CSV.")
-        stream.seek(0)
-        try:
-            book = CalamineWorkbook.from_filelike(stream)
-            return {sheet: _grid(book, sheet) for sheet in book.sheet_names}
-        except CalamineError as error:
-            raise SaysoError(
-                f"{source} is not a readable workbook ({error}). Save it again, with no password."
-            ) from error
+def _sheets(source: Source) -> dict[str, list[bytes]]:
+    """Each sheet's rows as lines of JSON, which take far less memory than the rows would."""
+    _check_size(source)
+    sheets = defaultdict(list)
+    lines = iter(unpack(source, "xlsx").splitlines())
+    for name, rows in zip(lines, lines, strict=True):
+        sheets[json.loads(name)].append(rows)
+    return sheets
 
 
-def _grid(book: CalamineWorkbook, sheet: str) -> list[list[Any]]:
-    rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
-    return [[*map(_cell, row)] for row in rows]
+def _check_size(source: Source) -> None:
+    size = source.size
+    # An old workbook is no archive, and the unpacker tells what is wrong with a damaged one.
+    with source.seekable() as stream, suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+        size = sum(part.file_size for part in zipfile.ZipFile(stream).infolist())
+    if size > LARGEST_READ_WHOLE:
+        raise SaysoError(f"{source} unpacks to over 2 GB. Save it as CSV.")
+    if size > source.most_unpacked:
+        raise source.too_packed()
 
 
-def _cell(cell: Any) -> Any:
-    # A workbook stores every number as a float.
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else plain_cell(cell)
+def _grid(lines: list[bytes]) -> Iterator[Cells]:
+    for line in lines:
+        yield from json.loads(line, parse_constant=lambda _: None)

@@ -8,13 +8,15 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from sayso.errors import SaysoError, check_choice
-from sayso.files.atomic import replacing
+from sayso.files.atomic import check_writable, replacing
 from sayso.files.source import format_suffix
+from sayso.records import flat_columns
 
 Record = Mapping[str, Any]
 Layout = Mapping[str, Any]
@@ -30,7 +32,7 @@ _UNSAFE_IN_A_LINE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 _ROWS_IN_A_SHEET = 1_048_575
 _LONGEST_EXCEL_CELL = 32_767
 _LONGEST_EXCEL_NUMBER = 10**15
-_PARQUET_GROUP = 10_000
+_NO_DATE = datetime(1980, 1, 1)
 
 
 def output_format(path: Path | None, format: str | None) -> str | None:
@@ -53,17 +55,21 @@ def write_records(
     records: Iterable[Record], layout: Layout, format: str, path: Path | None
 ) -> None:
     """Write to `path`, which changes only on success, or to standard output."""
-    write = _WRITERS[format]
     if path is None:
-        write(records, layout, sys.stdout.buffer)
+        _WRITERS[format](records, layout, sys.stdout.buffer)
         sys.stdout.buffer.flush()
         return
-    if path.is_dir():
-        raise SaysoError(f"{path} is a folder. Give a file's name.")
+    check_writable(path)
     with replacing(path) as draft:
-        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(draft, "wb") as stream:
-            write(records, layout, stream)
+        write_draft(records, layout, format, draft)
+
+
+def write_draft(records: Iterable[Record], layout: Layout, format: str, draft: Path) -> None:
+    """Write at a path that `replacing` gave. The same records always give the same bytes."""
+    is_packed = draft.suffix.lower() == ".gz"
+    stream: Any = gzip.GzipFile(draft, "wb", 6, mtime=0) if is_packed else draft.open("wb")
+    with stream:
+        _WRITERS[format](records, layout, stream)
 
 
 def spreadsheet_text(text: str) -> str:
@@ -97,9 +103,12 @@ def _write_xlsx(records: Iterable[Record], layout: Layout, stream: IO[bytes]) ->
 
     rows = _grid(records, layout)
     header = next(rows)
-    with tempfile.TemporaryDirectory(prefix="sayso-") as scratch:
+    # Beside the draft, the sheets' many megabytes are cleared away even after a kill.
+    draft = Path(stream.name)
+    with tempfile.TemporaryDirectory(dir=draft.parent if draft.is_file() else None) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(stream, options)
+        book.set_properties({"created": _NO_DATE})
         while _fill_sheet(book, header, islice(rows, _ROWS_IN_A_SHEET)) == _ROWS_IN_A_SHEET:
             pass
         try:
@@ -136,32 +145,9 @@ def _fill_sheet(book: Any, header: list[Any], rows: Iterable[list[Any]]) -> int:
 
 
 def _write_parquet(records: Iterable[Record], layout: Layout, stream: IO[bytes]) -> None:
-    import pyarrow
-    import pyarrow.parquet
+    from sayso.files.parquet import write_rows
 
-    simple = {
-        str: pyarrow.string(),
-        int: pyarrow.int64(),
-        float: pyarrow.float64(),
-        bool: pyarrow.bool_(),
-    }
-
-    def arrow_type(field: Any) -> Any:
-        if not isinstance(field, Mapping):
-            return simple[field]
-        inner = [(name, arrow_type(each)) for name, each in field.items()]
-        return pyarrow.struct(inner) if inner else pyarrow.null()
-
-    schema = pyarrow.schema(list(arrow_type(layout)))
-    fitted = (_fitted(record, layout) for record in records)
-    with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
-        while group := list(islice(fitted, _PARQUET_GROUP)):
-            try:
-                writer.write_table(pyarrow.Table.from_pylist(group, schema))
-            except (OverflowError, pyarrow.ArrowInvalid) as error:
-                raise SaysoError(
-                    f"a number is too long for Parquet ({error}). Write JSON Lines."
-                ) from error
+    write_rows((_fitted(record, layout) for record in records), layout, stream)
 
 
 def _fitted(value: Any, field: Any) -> Any:
@@ -175,20 +161,13 @@ def _fitted(value: Any, field: Any) -> Any:
 
 
 def _grid(records: Iterable[Record], layout: Layout) -> Iterator[list[Any]]:
-    """A header and rows. A nested field is named `outer.inner`, and a span's text just `outer`."""
-    paths = [
-        (outer, inner, kind)
-        for outer, field in layout.items()
-        for inner, kind in (field.items() if isinstance(field, Mapping) else [(None, field)])
-    ]
-    yield [
-        outer if inner is None or (inner == "text" and outer != "meta") else f"{outer}.{inner}"
-        for outer, inner, _ in paths
-    ]
+    """A header and rows."""
+    columns = flat_columns(layout)
+    yield [column.name for column in columns]
     for record in records:
         yield [
             _fitted(record[outer] if inner is None else (record[outer] or {}).get(inner), kind)
-            for outer, inner, kind in paths
+            for _, outer, inner, kind in columns
         ]
 
 

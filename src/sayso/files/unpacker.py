@@ -1,0 +1,81 @@
+"""The script that `confinement` runs: `unpacker.py FORMAT MOST_BYTES < file`.
+
+It imports nothing from sayso, so that it starts in a few milliseconds.
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+PARQUET_BATCH = 256
+UNREADABLE, TOO_PACKED, TOO_LARGE, STRAY_CELL = 10, 11, 12, 13
+
+_LARGEST_BATCH = 500_000_000
+_ROWS_IN_A_LINE = 200
+_MOST_EMPTY_COLUMNS = 1000
+
+
+def _try_parquet() -> Iterator[int]:
+    """Decode every batch, and give its size in bytes."""
+    from arro3.core import DataType
+    from arro3.io import read_parquet
+
+    for batch in read_parquet(sys.stdin.buffer, batch_size=PARQUET_BATCH):
+        # A dictionary holds each value once, and Python will hold it once a row.
+        columns = (
+            column.cast(column.type.value_type) if DataType.is_dictionary(column.type) else column
+            for column in batch.columns
+        )
+        size = sum(column.nbytes for column in columns) + 8 * batch.num_rows
+        if size > _LARGEST_BATCH:
+            sys.exit(TOO_LARGE)
+        yield size
+
+
+def _copy_workbook() -> Iterator[int]:
+    """Write lines of JSON, a sheet's name and then some of its rows, and give their sizes."""
+    import json
+
+    from python_calamine import CalamineWorkbook
+
+    book = CalamineWorkbook.from_filelike(sys.stdin.buffer)
+    for name in book.sheet_names:
+        rows = _rows(book.get_sheet_by_name(name, load_merged_cells=False))
+        while some := list(islice(rows, _ROWS_IN_A_LINE)):
+            lines = f"{json.dumps(name)}\n{json.dumps(some, default=str)}\n"
+            yield sys.stdout.buffer.write(lines.encode())
+
+
+def _rows(sheet: Any) -> Iterator[list[Any]]:
+    if not sheet.height:
+        return
+    top = sheet.to_python(nrows=_ROWS_IN_A_LINE)
+    if sum(set(column) == {""} for column in zip(*top, strict=True)) > _MOST_EMPTY_COLUMNS:
+        print(sheet.name, file=sys.stderr)
+        sys.exit(STRAY_CELL)
+    for row in islice(sheet.iter_rows(), sheet.start[0], None):
+        # In a single column, an empty cell is a blank answer.
+        if len(row) == 1 or row.count("") < len(row):
+            # A workbook stores every number as a float.
+            yield [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
+
+
+def _main(format: str, most_bytes: str) -> None:
+    left = int(most_bytes)
+    try:
+        for size in _try_parquet() if format == "parquet" else _copy_workbook():
+            if (left := left - size) < 0:
+                sys.exit(TOO_PACKED)
+    except (SystemExit, ImportError):
+        raise
+    except MemoryError:
+        sys.exit(TOO_LARGE)
+    # A panic in Rust arrives as a BaseException.
+    except BaseException as error:
+        print(*str(error).split(), file=sys.stderr)
+        sys.exit(UNREADABLE)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
