@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from sayso import Miner, SaysoError
-from sayso.mining.folders import BUNDLED
+from sayso.mining.folders import BUNDLED, fingerprint_of
 from sayso.mining.model import Model
 
 
@@ -39,3 +39,21 @@ def test_saving_again_keeps_the_users_own_files(folder):
 def test_saving_refuses_a_folder_that_is_not_a_model(folder, tmp_path):
     with pytest.raises(SaysoError, match="is not a model"):
         Model.load(folder).save(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    ["", "[]", "[" * 100_000, '{"format_version": 1}', '{"format_version": 1, "method": []}'],
+    ids=range(5),
+)
+def test_a_damaged_manifest_is_named(folder, manifest):
+    (folder / "model.json").write_text(manifest)
+    with pytest.raises(SaysoError, match=r"model\.json is missing or damaged"):
+        Miner(folder)
+
+
+def test_a_fingerprint_is_of_the_files_as_they_were_when_it_was_asked_for(folder):
+    assert fingerprint_of(folder)() == fingerprint_of(BUNDLED["default"])()
+    before = fingerprint_of(folder)
+    (folder / "spans.onnx").write_bytes(b"another")
+    assert len({before(), fingerprint_of(folder)(), fingerprint_of(BUNDLED["default"])()}) == 3

@@ -1,18 +1,22 @@
 """The command line. Each command imports its machinery when it runs, so that all start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import signal
 import sys
 import warnings
 from importlib import import_module
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, NoReturn, TextIO
 
 import typer
 
 import sayso
 from sayso.cli.terminal import say
 from sayso.errors import SaysoError
+from sayso.files.atomic import NO_ROOM
 
 # Each is a function of that name in a module of that name.
 _COMMANDS = (
@@ -26,7 +30,7 @@ _COMMANDS = (
     "evaluate",
     "describe",
 )
-_INTERRUPTED = 130
+_WHERE_ROOM_IS_NEEDED = " Make room for the output, and in the folder for temporary files."
 
 app = typer.Typer(
     help="Find what people ask for, when things hold or break, and why.",
@@ -48,33 +52,89 @@ def _options(
 
 
 def main() -> None:
-    # As an exception, termination removes unfinished files on its way out.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     warnings.showwarning = lambda message, *_, **__: say(f"sayso: {message}")
+    stops, status = _stop_by_exception(), 0
+    try:
+        _run()
+    except BaseException as error:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if stops:
+            # A library may have turned the exception that the signal raised into one of its own.
+            say("Interrupted.")
+        status = 128 + stops[0] if stops else _explain(error)
+        # Half-written files would complain of the same failure as they are dropped.
+        sys.unraisablehook = lambda _: None
+    if status or not _flush(sys.stderr):
+        _leave(status)
+
+
+def _run() -> None:
     for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
         app.command()(getattr(import_module(f"sayso.cli.{name}"), name))
     try:
         app(prog_name="sayso")
-    except SaysoError as error:
-        _fail(str(error))
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}.")
-    except MemoryError:
-        _fail("there is not enough memory. Divide the input, or use fewer --workers.")
     except SystemExit as exit:
-        if exit.code == _INTERRUPTED:
-            say("Interrupted.")
-        raise
+        if exit.code:
+            raise
+    sys.stdout.flush()
 
 
-def _fail(message: str) -> None:
-    say(f"sayso: {message}")
-    # Output that could not be written would fail again, noisily, when Python flushes it at exit.
+def _prepare_streams() -> None:
+    # A scheduler may start a command with any of these closed.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _stop_by_exception() -> list[int]:
+    """So that unfinished files are removed on the way out. The list gets each signal's number."""
+    stops: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        stops.append(number)
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, stop)
+    return stops
+
+
+def _explain(error: BaseException) -> int:
+    """Say what went wrong, and give the exit status. A fault of sayso's own is raised again."""
+    match error:
+        case SystemExit(code=int(status)):
+            return status
+        case BrokenPipeError():
+            pass  # The reader, such as `head`, has all that it wants.
+        case SaysoError():
+            say(f"sayso: {error}")
+        case OSError():
+            place = f"{error.filename}: " if error.filename else ""
+            remedy = _WHERE_ROOM_IS_NEEDED if error.errno in NO_ROOM else ""
+            say(f"sayso: {place}{error.strerror or error}.{remedy}")
+        case MemoryError():
+            say("sayso: there is not enough memory. Divide the input, or use fewer --workers.")
+        case _:
+            raise error
+    return 1
+
+
+def _flush(stream: TextIO) -> bool:
     try:
-        sys.stdout.flush()
+        stream.flush()
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(1)
+        return False
+    return True
+
+
+def _leave(status: int) -> NoReturn:
+    """Python's own exit would wait for the batches in hand, and fail again on a broken stream."""
+    gc.collect()  # An abandoned progress bar gives the cursor back.
+    atexit._run_exitfuncs()
+    _flush(sys.stdout)
+    _flush(sys.stderr)
+    os._exit(status)

@@ -1,13 +1,15 @@
 """Options that several commands share, and what they open."""
 
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Protocol, TypeVar
 
 from typer import Argument, Option
 
 from sayso.cli.terminal import say
 from sayso.errors import SaysoError
+from sayso.files.atomic import check_permitted, check_writable
 from sayso.files.documents import Documents, read_documents
 from sayso.files.source import STANDARD_INPUT
 from sayso.files.writers import output_format
@@ -65,6 +67,14 @@ Workers = Annotated[int | None, Option("--workers", help="Cores to use. All if n
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar, notes or closing count.")]
 
 
+class _Noted(Protocol):
+    @property
+    def notes(self) -> list[str]: ...
+
+
+_Opened = TypeVar("_Opened", bound=_Noted)
+
+
 def open_inputs(
     inputs: list[str] | None,
     text_columns: list[str] | None = None,
@@ -76,19 +86,35 @@ def open_inputs(
     quiet: bool = False,
 ) -> Documents:
     """The documents of the inputs, after telling the user what was chosen or left out."""
+    check_outputs([output], inputs or [])
+    return read_with(
+        read_documents, inputs, text_columns, id_column, input_format, encoding, quiet=quiet
+    )
+
+
+def read_with(
+    reader: Callable[..., _Opened],
+    inputs: list[str] | None,
+    text_columns: list[str] | None,
+    id_column: str | None,
+    input_format: str | None,
+    encoding: str | None,
+    *,
+    quiet: bool,
+) -> _Opened:
+    """Call a reader such as `read_documents`, on standard input if no file is given."""
     if not inputs and sys.stdin.isatty():
-        raise SaysoError("there is nothing to read. Give a file, as in: sayso mine reviews.csv")
-    check_apart(output, inputs or [])
-    documents = read_documents(
+        raise SaysoError("there is nothing to read. Give a file, such as reviews.csv.")
+    opened = reader(
         inputs or [STANDARD_INPUT],
         text_columns=text_columns or (),
         id_column=id_column,
         format=input_format,
         encoding=encoding,
     )
-    for note in () if quiet else documents.notes:
+    for note in () if quiet else opened.notes:
         say(note)
-    return documents
+    return opened
 
 
 def record_format(output: Path | None, format: str | None) -> str | None:
@@ -96,10 +122,22 @@ def record_format(output: Path | None, format: str | None) -> str | None:
     return output_format(output, format) or (None if sys.stdout.isatty() else "jsonl")
 
 
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None]) -> None:
+    """Fail before any work is spent, and never write over an input or another output."""
+    given = [each for each in outputs if each]
+    if len({each.resolve() for each in given}) < len(given):
+        raise SaysoError("two outputs have the same name. Give each a file of its own.")
+    for output in given:
+        check_writable(output)
+        check_apart(output, [str(each) for each in inputs if each])
+
+
 def check_apart(output: Path | None, inputs: list[str]) -> None:
-    """Refuse to write over something that is being read."""
+    """Refuse to write over something that is being read, or where writing is not permitted."""
     if output and output.exists() and any(_is_among(output, Path(each)) for each in inputs):
         raise SaysoError(f"{output} is also an input. Choose another place for the output.")
+    if output:
+        check_permitted(output)
 
 
 def _is_among(output: Path, given: Path) -> bool:

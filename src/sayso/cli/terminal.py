@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from sayso.mining.miner import Summary
@@ -21,7 +21,14 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    """A log that is closed or full is no reason to give up the work that it tells of."""
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr)
+
+
+def teller(quiet: bool) -> Callable[[str], None]:
+    """`say`, or under --quiet a function that says nothing."""
+    return (lambda message: None) if quiet else say
 
 
 def counted(number: int, noun: str) -> str:

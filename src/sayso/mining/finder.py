@@ -1,13 +1,13 @@
 """The one protocol that every model and method follows, and how each is found by name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
 from sayso.errors import SaysoError, require_extra
 from sayso.methods.conditions.variants import VARIANTS
-from sayso.mining.folders import BUNDLED, MANIFEST, read_manifest
+from sayso.mining.folders import BUNDLED, MANIFEST, fingerprint_of, read_manifest
 from sayso.records import KINDS, Finding, SplitDocument
 
 
@@ -47,6 +47,11 @@ def load_finder(model: str | Path, *, min_score: float | None = None) -> Finder:
         require_extra(*extra)
     finder: Finder = import_module(module).load(folder, min_score)
     return finder
+
+
+def model_fingerprint(model: str) -> Callable[[], str]:
+    """A function for what tells this model from any other of the same release."""
+    return (lambda: model) if model in _BY_NAME else fingerprint_of(model_folder(model))
 
 
 def kinds_of(finder: Finder) -> tuple[str, ...]:

@@ -1,14 +1,16 @@
 """The manifest that every saved model's folder has, whatever its method."""
 
+import hashlib
 import json
+import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.files.atomic import replacing
+from sayso.files.atomic import check_permitted, replacing
 
 MANIFEST = "model.json"
 FORMAT_VERSION = 1
@@ -21,15 +23,38 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise SaysoError(f"{folder} has no {MANIFEST}. Give a folder that `sayso train` wrote.")
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
-        newer, _ = manifest["format_version"] > FORMAT_VERSION, manifest["method"]
-    except (ValueError, KeyError, TypeError) as error:
+        newer = manifest["format_version"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damaged(folder, MANIFEST) from error
     if newer:
         raise SaysoError(
             f"{folder} is in model format {manifest['format_version']}, and this release reads up "
             f"to {FORMAT_VERSION}. Upgrade sayso."
         )
+    if not isinstance(manifest.get("method"), str):
+        raise damaged(folder, MANIFEST)
     return manifest
+
+
+def fingerprint_of(folder: Path) -> Callable[[], str]:
+    """A function for the digest of the files as they are now, which reads them only if called.
+
+    If they have changed by then, its answer matches no other.
+    """
+
+    def stamps() -> dict[Path, int]:
+        files = (each for each in sorted(folder.glob("[!.]*")) if each.is_file())
+        return {each: each.stat().st_mtime_ns for each in files}
+
+    def fingerprint() -> str:
+        digest = hashlib.sha256(b"" if stamps() == earlier else os.urandom(16))
+        for path in stamps():
+            with path.open("rb") as file:
+                digest.update(os.fsencode(path.name) + hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+    earlier = stamps()
+    return fingerprint
 
 
 def damaged(folder: Path, file: str) -> SaysoError:
@@ -37,11 +62,12 @@ def damaged(folder: Path, file: str) -> SaysoError:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse a destination that holds anything but an earlier model."""
+    """Refuse a destination that is read-only, or holds anything but an earlier model."""
     if folder.is_file() or (
         folder.is_dir() and any(folder.iterdir()) and not (folder / MANIFEST).exists()
     ):
         raise SaysoError(f"{folder} exists and is not a model. Choose a new or empty folder.")
+    check_permitted(folder)
 
 
 @contextmanager

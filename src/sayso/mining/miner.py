@@ -11,7 +11,16 @@ from pathlib import Path
 from sayso.errors import SaysoError, check_choice
 from sayso.mining.answers import AnswerFinder
 from sayso.mining.finder import Finder, load_finder
-from sayso.records import KIND_BY_TYPE, KINDS, LANGUAGES, TYPES, Document, Finding, SplitDocument
+from sayso.records import (
+    KIND_BY_TYPE,
+    KINDS,
+    LANGUAGES,
+    TYPES,
+    Document,
+    Finding,
+    ShownList,
+    SplitDocument,
+)
 from sayso.text.language import detect_language
 from sayso.text.sentences import split_sentences
 
@@ -19,6 +28,7 @@ from sayso.text.sentences import split_sentences
 _FIRST_BATCH_CHARACTERS = 4_000
 _BATCH_CHARACTERS = 256_000
 _CHARACTERS_FOR_A_ROW = 40
+_PANDAS_BLANKS = ("NAType", "NaTType")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +109,7 @@ class Miner:
     def __call__(self, text: str | Document | None) -> list[Finding]:
         """The findings of one text, in text order."""
         (outcome,) = self._mine_batch([as_document(text, None)])
-        return self._findings_or_warning(outcome)
+        return ShownList(self._findings_or_warning(outcome))
 
     def stream(self, texts: Iterable[str | Document | None]) -> Iterator[list[Finding]]:
         """A list of findings for each text, lazily and in input order.
@@ -191,8 +201,10 @@ def as_document(text: object, number: int | None) -> Document:
         return text if text.id is not None else replace(text, id=number)
     if isinstance(text, str):
         return Document(text, number)
-    if text is None or isinstance(text, int | float):
-        return Document("" if text is None or text != text else str(text), number)
+    if text is None or type(text).__name__ in _PANDAS_BLANKS:
+        return Document("", number)
+    if isinstance(text, int | float):
+        return Document("" if text != text else str(text), number)
     raise TypeError(f"expected a str or a Document, and got {type(text).__name__}.")
 
 
