@@ -103,6 +103,64 @@ def test_a_damaged_finding_names_its_row(mined, tmp_path):
         read_findings(tmp_path / "reviews.csv")
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"kind": "wish"}, "unknown: wish.*Upgrade sayso"),
+        ({"type": "hunch"}, "unknown: .*hunch.*Upgrade sayso"),
+        ({"lang": "de"}, "unknown: .*de.*Upgrade sayso"),
+        ({"score": "nan"}, "score is not from 0 to 1"),
+        ({"doc": [1]}, "doc is a list"),
+        ({"cue": {"start": 1}}, "it has no 'cue.end'"),
+    ],
+)
+def test_a_finding_that_is_damaged_or_from_a_newer_release(mined, change, message):
+    findings, path = mined()
+    write_records([findings[0].to_dict(), findings[1].to_dict() | change], {}, "jsonl", path)
+    with pytest.raises(SaysoError, match=f"row 2: .*{message}"):
+        read_inputs([path])
+
+
+def test_a_field_from_a_newer_release_is_passed_over(mined):
+    findings, path = mined()
+    write_records([each.to_dict() | {"tone": "calm"} for each in findings], {}, "jsonl", path)
+    assert read_findings(path) == findings
+
+
+@pytest.mark.parametrize("format", ["jsonl", "xlsx", "parquet"])
+def test_findings_that_were_cut_short_are_refused(mined, format):
+    _, path = mined(format)
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(SaysoError, match=r"not JSON|not a readable workbook|not readable Parquet"):
+        read_findings(path)
+
+
+def test_offsets_that_would_fill_the_memory_are_refused(mined):
+    finding = mined()[0][0]
+    sentence = replace(finding.sentence, start=49_000_000, end=49_000_020)
+    with pytest.raises(SaysoError, match="over 2 GB of text"):
+        analyse(findings=[replace(finding, doc=n, sentence=sentence) for n in range(50)])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"format_version = 2\n[[group]]", "format_version 2.*Upgrade"),
+        (b'format_version = "one"', "format_version is damaged"),
+        (b'[[theme]]\nphrases = ["add da', "not valid TOML"),
+        (b"a = " + b"9" * 5000, "not valid TOML"),
+        (b"a = " + b"[" * 100_000, "deeply nested"),
+        (b"#" * 5_000_001, "over 5 MB"),
+        (bytes(99), "not text"),
+    ],
+    ids=range(7),
+)
+def test_a_themes_file_that_is_damaged_or_from_a_newer_release(tmp_path, content, message):
+    (tmp_path / "themes.toml").write_bytes(content)
+    with pytest.raises(SaysoError, match=f"themes.toml.*{message}"):
+        analyse(["Fine."], edits=tmp_path / "themes.toml")
+
+
 def test_a_survey_pools_numbered_columns_and_counts_respondents(tmp_path, finder):
     wish, pain = "What would you like to see?", "What is difficult?"
     rows = [[f"Feature #1:{wish}", f"Feature #2:{wish}", pain, "What is your name?", "How often?"]]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso import SaysoError
-from sayso.analysis import Columns
+from sayso import Document, SaysoError
+from sayso.analysis import Columns, analyse
 from sayso.analysis.dates import NO_DATE, periods, read_days
 from sayso.analysis.ratings import read_ratings
 from sayso.analysis.segments import Divisions
@@ -70,6 +70,20 @@ def test_an_unsettled_date_order_gets_a_message_and_no_guess(study):
     (settled,) = study(rows, columns=Columns(date_order="mdy")).segments
     assert settled.levels == ("Jan 2024", "Feb 2024", "Mar 2024")
     assert "one way" in study(dated(["13/02/2024", "02/13/2024"])).notes[0]
+
+
+def test_trouble_with_a_column_is_told_before_mining():
+    told = []
+
+    def mine(_):
+        raise InterruptedError
+
+    documents = [Document("Fine.", meta={"date": "01/02/2024", "shop": "Leeds"})]
+    with pytest.raises(InterruptedError):
+        analyse(documents, miner=mine, notify=told.append)
+    assert "--date-order" in told[0]
+    with pytest.raises(SaysoError, match="does not hold ratings"):
+        analyse(documents, miner=mine, columns=Columns(rating="shop"))
 
 
 @pytest.mark.parametrize(

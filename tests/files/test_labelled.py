@@ -48,3 +48,19 @@ def test_sentence_labels_need_a_kind(tmp_path):
 def test_a_bad_span_names_its_row(tmp_path, change, message):
     with pytest.raises(SaysoError, match=f"row a: .*{message}"):
         read_labelled(saved(tmp_path, ROW | {"spans": [SPAN | change]}))
+
+
+@pytest.mark.parametrize(
+    ("kinds", "complete"),
+    [(None, {"condition"}), ([], set()), ("reason", {"reason"}), (["Reason"], {"reason"})],
+)
+def test_ways_to_list_the_kinds(tmp_path, kinds, complete):
+    assert read_labelled(saved(tmp_path, ROW | {"kinds": kinds}))[0].complete == complete
+
+
+@pytest.mark.parametrize(
+    "change", [{"kinds": 5}, {"kinds": [[]]}, {"kinds": ["wish"]}, {"words": [1]}, {"spans": False}]
+)
+def test_a_bad_field_names_its_row(tmp_path, change):
+    with pytest.raises(SaysoError, match="row a: "):
+        read_labelled(saved(tmp_path, ROW | change))

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sayso import SaysoError, read_documents
+from sayso.files.source import Source
 
 TEXTS = [
     "Però è già rotto; non lo consiglio, perché perde.",
@@ -84,6 +85,8 @@ def test_tables_as_people_save_them(read, content):
         ("a.json", json.dumps({"page": 1, "data": {"reviews": RECORDS}})),
         ("a.json", json.dumps({"review": dict(enumerate(TEXTS))})),
         ("a.json", json.dumps(TEXTS)),
+        ("a.json", json.dumps({"columns": ROWS[0], "data": ROWS[1:]})),
+        ("a.json", json.dumps({"columns": ROWS[0], "data": RECORDS})),
         ("a.json", json.dumps([{"item": {"body": text or None}} for text in TEXTS])),
         ("a.json", "\n".join(map(json.dumps, RECORDS))),
         ("a.jsonl", json.dumps(RECORDS)),
@@ -151,6 +154,19 @@ def test_a_legacy_letter_far_down_a_file_decodes(read):
 def test_a_stray_byte_in_utf8_is_named_and_does_not_garble_the_rest(read):
     with pytest.raises(SaysoError, match=r"line 3.*--encoding"):
         read("a.csv", "id,text\n1,déjà très bien\n".encode() + b"2,caf\xe9\n")
+
+
+def test_a_csv_file_is_parsed_once_before_it_is_used(tmp_path, monkeypatch):
+    lines, given = Source.lines, []
+    monkeypatch.setattr(Source, "lines", lambda self: (given.append(x) or x for x in lines(self)))
+    (tmp_path / "a.csv").write_text("id,text\n" + "1,some words\n" * 500 + "2,the end\n")
+    assert read_documents(tmp_path / "a.csv").rows == 501
+    assert given.count("2,the end\n") == 1
+
+
+def test_a_way_of_quoting_that_shows_only_far_down_is_found(read):
+    content = "id,text\n" + "1,some words\n" * 500 + '2,"a \\"fine\\" day"\n'
+    assert texts(read("a.csv", content))[-2:] == ["some words", 'a "fine" day']
 
 
 def test_a_huge_cell_is_read_whole(read):

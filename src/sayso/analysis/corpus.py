@@ -79,6 +79,11 @@ def gather(documents: Iterable[Document], mine: Mine, *, keep_copies: bool = Fal
     return Corpus({question: each for question, each in texts.items() if each}, rows, counts)
 
 
+def row_openers(documents: list[Document]) -> list[Document]:
+    """What `Corpus.rows` will be, known before anything is mined."""
+    return [document for document, opens_row in _with_row_starts(documents) if opens_row]
+
+
 def as_documents(texts: Iterable[str | Document | None]) -> Iterator[Document]:
     """A text without an id gets its position, from 1. None and NaN are blank."""
     if isinstance(texts, str):

@@ -1,5 +1,6 @@
 """The user's own names, merges and hidden themes, kept in a small TOML file."""
 
+import os
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from typing import Any
 
 from sayso.analysis.results import SECTION_TITLES
 from sayso.errors import SaysoError
+from sayso.files.documents import is_folder
 from sayso.files.source import Source
 
 FORMAT_VERSION = 1
 USUAL_NAME = "themes.toml"
 
+_LARGEST_FILE = 5_000_000
 _FIELDS = {"phrases": list, "name": str, "hide": bool, "section": str, "question": str}
 
 
@@ -36,17 +39,23 @@ class ThemeEdit:
 
 def edits_beside(inputs: Sequence[str | Path]) -> Path | None:
     """The themes file in the first input's folder, if there is one."""
-    folders = [Path(each) if Path(each).is_dir() else Path(each).parent for each in inputs[:1]]
-    return next((file for each in folders if (file := each / USUAL_NAME).is_file()), None)
+    folders = [Path(each) if is_folder(each) else Path(each).parent for each in inputs[:1]]
+    files = (each / USUAL_NAME for each in folders)
+    return next(filter(os.path.isfile, files), None)
 
 
 def read_edits(path: str | Path) -> list[ThemeEdit]:
+    text = Source(path).text(_LARGEST_FILE, "Give a themes file, with a [[theme]] for each change.")
     try:
-        content = tomllib.loads("".join(Source(path).lines()))
-    except tomllib.TOMLDecodeError as error:
+        content = tomllib.loads(text)
+    except RecursionError as error:
+        raise SaysoError(f"{path} is too deeply nested. Give each theme plain values.") from error
+    except ValueError as error:
         raise SaysoError(f"{path} is not valid TOML: {error}. Mend that line.") from error
     version, entries = content.pop("format_version", FORMAT_VERSION), content.pop("theme", [])
-    if version != FORMAT_VERSION:
+    if type(version) is not int or version < 1:
+        raise SaysoError(f"{path}: its format_version is damaged. Set it to {FORMAT_VERSION}.")
+    if version > FORMAT_VERSION:
         raise SaysoError(
             f"{path} has format_version {version}, and this release reads {FORMAT_VERSION}. "
             "Upgrade sayso."

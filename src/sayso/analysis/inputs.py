@@ -1,5 +1,6 @@
 """Opening whatever the user has: reviews, a survey, or saved findings and their source."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from sayso.analysis.questions import open_answer_columns
 from sayso.analysis.saved import documents_from, findings_in
 from sayso.errors import SaysoError
-from sayso.files.documents import read_documents
+from sayso.files.documents import is_folder, read_documents
 from sayso.files.formats import read_tables
 from sayso.files.source import STANDARD_INPUT, Source
 from sayso.records import Document, Finding
@@ -44,7 +45,7 @@ def read_inputs(
     raw: list[Source | Path] = []
     saved: dict[str, list[Finding]] = {}
     for path in paths:
-        source = Path(path) if Path(path).is_dir() else Source(path, encoding)
+        source = Path(path) if is_folder(path) else Source(path, encoding)
         found = findings_in(source) if isinstance(source, Source) else None
         if found is None:
             raw.append(source)
@@ -115,7 +116,7 @@ def _located(file: str | None, folder: Path) -> Path | None:
         return None
     names = dict.fromkeys((Path(file), Path(_workbook(file))))
     places = (place for name in names for place in (folder / name, folder / name.name, name))
-    return next((place for place in places if place.is_file()), None)
+    return next((place for place in places if os.path.isfile(place)), None)  # noqa: PTH113
 
 
 def _workbook(file: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sayso.analysis.vectors import Ints
-from sayso.records import Document, Finding, Span
+from sayso.records import Document, Finding, Shown, Span
 
 SECTION_TITLES = {
     "answers": "Answers",
@@ -77,7 +77,7 @@ class Rate(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Theme:
+class Theme(Shown):
     """Phrases that say one thing. The first `quotes` are the most typical.
 
     The general theme of a section gathers the phrases that name nothing, as "please fix it".
@@ -102,7 +102,7 @@ class Theme:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Section:
+class Section(Shown):
     """The themes of one sort of phrase, most documents first and the general theme last.
 
     `scope` holds the rows that were searched: the low-rated ones, for what goes wrong.

@@ -8,7 +8,7 @@ from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.files.formats import read_tables
-from sayso.files.source import LONGEST_LINE, Source
+from sayso.files.source import LARGEST_READ_WHOLE, LONGEST_LINE, Source
 from sayso.files.table import Row, Table, cell_text
 from sayso.files.writers import spreadsheet_text
 from sayso.mining.miner import Mined, split_document
@@ -34,7 +34,7 @@ def findings_in(source: Source) -> list[Finding] | None:
     try:
         tables = read_tables(source, ())
     except SaysoError:
-        if b"sentence" in head:
+        if head.startswith(_BINARY) or b"sentence" in head:
             raise
         return None
     if not tables or not next(tables[0].rows(), {}).keys() >= _FIELDS:
@@ -94,7 +94,13 @@ def documents_from(findings: Iterable[Finding]) -> list[Mined]:
         if not alike or not _belongs_with(finding, alike[-1]):
             alike.append([])
         alike[-1].append(finding)
-    return [_rebuilt(found) for alike in by_document.values() for found in alike]
+    documents = [found for alike in by_document.values() for found in alike]
+    if sum(max(each.sentence.end for each in found) for found in documents) > LARGEST_READ_WHOLE:
+        raise SaysoError(
+            "by their offsets, these findings come from over 2 GB of text. Give fewer at a time, "
+            "or mine again if the file is damaged."
+        )
+    return [*map(_rebuilt, documents)]
 
 
 def _belongs_with(finding: Finding, others: list[Finding]) -> bool:
@@ -121,10 +127,12 @@ def _findings(table: Table) -> Iterator[Finding]:
     for number, row in enumerate(table.rows(), 1):
         try:
             yield _finding(row)
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
             raise SaysoError(
                 f"{table.name}, row {number}: this is not a finding as `sayso mine` writes them "
-                f"({error}). Mend or remove the row, or mine again."
+                f"({cause}). Upgrade sayso if a newer release wrote it; otherwise mend or remove "
+                "the row, or mine again."
             ) from error
 
 
@@ -134,13 +142,17 @@ def _finding(row: Row) -> Finding:
     kind, type_, lang = row["kind"], row.get("type") or None, row["lang"]
     if sentence is None or not 0 <= sentence.start <= start < end <= sentence.end < LONGEST_LINE:
         raise ValueError("its offsets are outside its sentence")
-    if kind not in KINDS or lang not in LANGUAGES or (type_ and KIND_BY_TYPE[type_] != kind):
-        raise ValueError("its kind, type or language is unknown")
+    if kind not in KINDS or lang not in LANGUAGES or (type_ and KIND_BY_TYPE.get(type_) != kind):
+        raise ValueError(f"its kind, type or language is unknown: {kind}, {type_}, {lang}")
+    if not 0 <= (score := float(cell_text(row["score"]).replace(",", "."))) <= 1:
+        raise ValueError("its score is not from 0 to 1")
+    if isinstance(row["doc"], list):
+        raise ValueError("its doc is a list")
     meta = {name[5:]: _unguarded(cell) for name, cell in row.items() if name.startswith("meta.")}
     finding = Finding(
         doc=_unguarded(row["doc"]),
-        file=_unguarded(row.get("file")) or None,
-        column=_unguarded(row.get("column")) or None,
+        file=_unguarded(cell_text(row.get("file"))) or None,
+        column=_unguarded(cell_text(row.get("column"))) or None,
         kind=kind,
         type=type_,
         text=sentence.text[start - sentence.start : end - sentence.start],
@@ -150,8 +162,8 @@ def _finding(row: Row) -> Finding:
         claim=_span(row, "claim"),
         sentence=sentence,
         lang=lang,
-        score=float(cell_text(row["score"]).replace(",", ".")),
-        evidence=_unguarded(row.get("evidence")) or None,
+        score=score,
+        evidence=_unguarded(cell_text(row.get("evidence"))) or None,
         meta=meta,
     )
     doc = finding.doc

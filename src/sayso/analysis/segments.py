@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -52,17 +52,11 @@ class Divisions:
     notes: list[str] = field(default_factory=list)
 
 
-def check_columns(documents: Sequence[Document], columns: Columns) -> None:
-    """Refuse a mistyped name or option before any time is spent on mining."""
+def divide(rows: Sequence[Document], columns: Columns) -> Divisions:
+    """By the rows' columns. It needs no findings, so a mistake shows before mining starts."""
     if columns.date_order:
         check_choice("date order", columns.date_order, DATE_ORDERS)
-    table = _Table(documents)
-    for name in (columns.rating, columns.date, columns.version, columns.product, *columns.segments):
-        table.chosen(name, [])
-
-
-def divide(corpus: Corpus, columns: Columns) -> Divisions:
-    table, found = _Table(corpus.rows), Divisions()
+    table, found = _Table(rows), Divisions()
     _add_periods(found, table, columns)
     _add_ratings(found, table, columns.rating)
     for name in table.chosen(columns.version, table.named_for("version"))[:1]:
@@ -74,19 +68,24 @@ def divide(corpus: Corpus, columns: Columns) -> Divisions:
         for name in table.chosen(given, []):
             if name not in {segment.name for segment in found.segments}:
                 found.segments.append(_by_value(name, "named", table.cells(name)))
+    return found
+
+
+def with_origins(divisions: Divisions, corpus: Corpus) -> Divisions:
+    """Divided by language and by file too, and without any segment of a single level."""
+    segments = list(divisions.segments)
     langs = [""] * len(corpus.rows)
     for texts in corpus.texts.values():
         for text in texts:
             langs[text.row] = text.source.lang
     counts = Counter(filter(None, langs))
     if max(counts.values(), default=0) < _ONE_LANGUAGE * counts.total():
-        found.segments.append(_by_value("Language", "language", langs))
+        segments.append(_by_value("Language", "language", langs))
     files = {row.file: Path(row.file or "").name for row in corpus.rows}
     if len(set(files.values())) < len(files):
         files = {file: "/".join(Path(file or "").parts[-2:]) for file in files}
-    found.segments.append(_by_value("File", "file", [files[row.file] for row in corpus.rows]))
-    found.segments = [each for each in found.segments if len(each.levels) > 1]
-    return found
+    segments.append(_by_value("File", "file", [files[row.file] for row in corpus.rows]))
+    return replace(divisions, segments=[each for each in segments if len(each.levels) > 1])
 
 
 class _Table:

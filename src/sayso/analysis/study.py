@@ -1,26 +1,26 @@
 """The whole analysis: themes, their ratings and rates, and what is rising."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from sayso.analysis import mentions
-from sayso.analysis.corpus import Corpus, Mine, Text, as_documents, gather
+from sayso.analysis.corpus import Corpus, Mine, Text, as_documents, gather, row_openers
 from sayso.analysis.edits import ThemeEdit, read_edits
 from sayso.analysis.phrases import Vocabulary
 from sayso.analysis.ratings import Ratings, Values, by_length, rating_gap
 from sayso.analysis.results import SECTION_TITLES, Rate, Section, Segment, Theme, Verdicts
 from sayso.analysis.saved import SavedFindings, documents_from
 from sayso.analysis.sections import Theming, linked
-from sayso.analysis.segments import Columns, Divisions, check_columns, divide
+from sayso.analysis.segments import Columns, Divisions, divide, with_origins
 from sayso.analysis.statistics import wilson_interval
 from sayso.analysis.trends import find_rises
 from sayso.analysis.vectors import Ints
 from sayso.errors import SaysoError
 from sayso.mining.miner import Miner
-from sayso.records import Document, Finding
+from sayso.records import Document, Finding, Shown, ShownList
 
 _WITHOUT_SOURCE = (
     "These findings came without their source, so the parts that need every review are left "
@@ -32,7 +32,7 @@ Edits = str | Path | Sequence[ThemeEdit]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Analysis:
+class Analysis(Shown):
     """What a body of feedback says. Outside a survey, every `question` is None.
 
     `rows` has, by question, the rows that rates are out of. Without the findings' source it
@@ -52,12 +52,13 @@ class Analysis:
 
     @property
     def themes(self) -> list[Theme]:
-        return [theme for section in self.sections for theme in section.themes]
+        return ShownList(theme for section in self.sections for theme in section.themes)
 
     @property
     def rising(self) -> list[Theme]:
         """The clearest rise first."""
-        return sorted((t for t in self.themes if t.rise), key=lambda t: t.rise.p if t.rise else 1)
+        risen = (theme for theme in self.themes if theme.rise)
+        return ShownList(sorted(risen, key=lambda theme: theme.rise.p if theme.rise else 1))
 
     def rates(self, theme: Theme, by: str | Segment) -> list[Rate]:
         """The theme's share of documents at each level of a segment, given by name or role."""
@@ -85,10 +86,12 @@ def analyse(
     columns: Columns | None = None,
     edits: Edits = (),
     keep_copies: bool = False,
+    notify: Callable[[str], object] | None = None,
 ) -> Analysis:
     """Mine the texts, unless their `findings` are given, and say what they come to.
 
     With findings alone, the parts that need every text are left out. `edits` is a themes file.
+    `notify` is given the notes about columns, such as an unclear date order, before any mining.
     """
     columns = columns or Columns()
     edits = read_edits(edits) if isinstance(edits, str | Path) else edits
@@ -100,13 +103,16 @@ def analyse(
         )
         return _analysis(corpus, Divisions(notes=[_WITHOUT_SOURCE]), edits, is_partial=True)
     documents = list(as_documents(texts))
-    check_columns(documents, columns)
+    divisions = divide(row_openers(documents), columns)
+    if notify:
+        for note in divisions.notes:
+            notify(note)
     if findings is not None:
         miner = SavedFindings(list(findings), documents).outcomes
     miner = miner or Miner()
     mine = miner.outcomes if isinstance(miner, Miner) else miner
     corpus = gather(documents, mine, keep_copies=keep_copies)
-    return _analysis(corpus, divide(corpus, columns), edits, is_partial=False)
+    return _analysis(corpus, with_origins(divisions, corpus), edits, is_partial=False)
 
 
 def find_themes(findings: Iterable[Finding], *, edits: Edits = ()) -> list[Theme]:

@@ -1,6 +1,7 @@
 """`sayso report`."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -83,6 +84,8 @@ def report(
         miner = Miner(model, lang=lang, answers_are=answers_are, workers=workers)
         return with_progress(miner.outcomes(documents), len(documents), "Mining", shown=not quiet)
 
+    # Each note is said once, and as early as it is known.
+    note_once = cache(say)
     columns = Columns(
         rating=rating_column,
         date=date_column,
@@ -98,6 +101,7 @@ def report(
         columns=columns,
         edits=edits,
         keep_copies=keep_copies,
+        notify=note_once,
     )
     settings = {
         "Input": ", ".join(Path(file).name for file in read.files),
@@ -118,7 +122,7 @@ def report(
             notify=None if quiet else say,
         )
     for note in analysis.notes:
-        say(note)
+        note_once(note)
     if not quiet:
         say(analysis.corpus.counts.summary())
         applied = f", with {themes} applied" if themes else ""

@@ -1,9 +1,10 @@
 """Unpacking workbooks and Parquet in a process of their own.
 
-A few bytes of either can ask for terabytes, and their readers then end the whole process.
+A few bytes of either can ask for gigabytes, and a reader that is refused them ends the process.
 """
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,6 +17,7 @@ MOST_MEMORY = 4_000_000_000
 """In bytes. A sheet of a million rows and twenty columns takes about half of it."""
 
 _SECONDS_BETWEEN_LOOKS = 0.1
+_OUT_OF_ROOM = re.compile("memory allocation|Cell limit exceeded")
 _STRAY_CELL_REMEDY = "Delete any stray cell far from the table (Ctrl+End goes to the last)"
 _TOO_LARGE = {
     "xlsx": f"{_STRAY_CELL_REMEDY}, or save the sheet as CSV.",
@@ -49,7 +51,7 @@ def unpack(source: Source, format: str) -> bytes:
         return outputs[0]
     said = outputs[1].decode(errors="replace") if outputs else ""
     detail = said.strip().rpartition("\n")[2][:200]
-    if not outputs or process.returncode == unpacker.TOO_LARGE or "memory allocation" in said:
+    if not outputs or process.returncode == unpacker.TOO_LARGE or _OUT_OF_ROOM.search(said):
         raise SaysoError(f"{source} takes too much memory to open. {_TOO_LARGE[format]}")
     if process.returncode == unpacker.TOO_PACKED:
         raise source.too_packed()

@@ -1,8 +1,8 @@
 """CSV and its relatives, in any usual separator."""
 
 import csv
-from collections import Counter, deque
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -12,14 +12,17 @@ from sayso.errors import SaysoError
 from sayso.files.columns import is_text_name
 from sayso.files.grid import DEEPEST_HEADER, grid_table
 from sayso.files.source import LONGEST_LINE, Source
-from sayso.files.table import Table
+from sayso.files.table import MOST_COLUMNS, Table, too_wide
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\uffff"
 _ROWS_SAMPLED = 300
 
 
-def delimited_table(source: Source, wanted: Collection[str]) -> Table:
+def delimited_table(
+    source: Source, wanted: Collection[str], read_through: Callable[[Table], object]
+) -> Table:
+    """The table in the first way of quoting with which `read_through` gets to the end."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     separator = find_separator(source) or _NO_SEPARATOR
     quotings: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
@@ -32,7 +35,7 @@ def delimited_table(source: Source, wanted: Collection[str]) -> Table:
         grid = partial(_cells, source, delimiter=separator, skipinitialspace=is_spaced, **quoting)
         try:
             table = grid_table(source.name, grid, wanted)
-            deque(table.rows(), maxlen=0)
+            read_through(table)
         except SaysoError as failure:
             failures.append(failure)
         else:
@@ -77,6 +80,8 @@ def _cells(source: Source, **dialect: Any) -> Iterator[list[str]]:
     line = 1
     try:
         for cells in reader:
+            if len(cells) > MOST_COLUMNS:
+                raise too_wide(f"{source}, line {line}")
             yield cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -1,19 +1,19 @@
 """Files and folders as documents to mine."""
 
-import random
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import column_named, find_text_column, name_key
 from sayso.files.formats import FORMAT_BY_SUFFIX, INPUT_FORMATS, read_tables
-from sayso.files.source import Source, format_suffix
-from sayso.files.table import Row, Table, cell_text
+from sayso.files.source import Source, cannot_read, format_suffix
+from sayso.files.survey import Survey, survey
+from sayso.files.table import Table, cell_text
 from sayso.records import Document
-
-_ROWS_SAMPLED = 1000
 
 
 @dataclass(frozen=True)
@@ -94,23 +94,24 @@ def read_documents(
     parts: list[_Part] = []
     notes: list[str] = []
     for path in _files([inputs] if isinstance(inputs, str | Path) else inputs, notes):
-        for table in read_tables(Source(path, encoding), wanted, format):
+        surveyed = cache(survey)
+        for table in read_tables(Source(path, encoding), wanted, format, read_through=surveyed):
             notes += [table.note] if table.note else []
-            parts.append(_survey(table, named, id_column, notes))
+            parts.append(_part(table, surveyed(table), named, id_column, notes))
     return Documents(parts, notes)
+
+
+def is_folder(path: str | Path) -> bool:
+    """False also for a path that cannot be looked at, so that opening it tells why."""
+    return os.path.isdir(path)  # noqa: PTH112
 
 
 def _files(inputs: Iterable[str | Path], notes: list[str]) -> Iterator[str | Path]:
     for given in inputs:
-        if not Path(given).is_dir():
+        if not is_folder(given):
             yield given
             continue
-        visible = [
-            path
-            for path in sorted(Path(given).rglob("*"))
-            if path.is_file()
-            and not any(part.startswith((".", "~$")) for part in path.relative_to(given).parts)
-        ]
+        visible = sorted(_visible_files(given))
         known = [path for path in visible if format_suffix(path) in FORMAT_BY_SUFFIX]
         if not known:
             raise SaysoError(f"{given} holds no CSV, XLSX, JSON, Parquet or text file.")
@@ -119,34 +120,36 @@ def _files(inputs: Iterable[str | Path], notes: list[str]) -> Iterator[str | Pat
         yield from known
 
 
-def _survey(table: Table, named: list[str], id_column: str | None, notes: list[str]) -> _Part:
-    shapes: dict[tuple[tuple[str, ...], tuple[type, ...]], None] = {}
-    sample: list[Row] = []
-    chooser, count = random.Random(0), 0
-    for count, row in enumerate(table.rows(), 1):
-        shapes[tuple(row), tuple(map(type, row.values()))] = None
-        if count <= _ROWS_SAMPLED:
-            sample.append(row)
-        elif (place := int(chooser.random() * count)) < _ROWS_SAMPLED:
-            sample[place] = row
-    if not count:
+def _visible_files(folder: str | Path) -> Iterator[Path]:
+    """A broken link is listed too, and an unreadable folder raises: neither may go unmentioned."""
+    try:
+        with os.scandir(folder) as entries:
+            visible = [entry for entry in entries if not entry.name.startswith((".", "~$"))]
+        for entry in visible:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _visible_files(entry.path)
+            elif entry.is_file() or entry.is_symlink():
+                yield Path(entry.path)
+    except OSError as error:
+        raise cannot_read(error.filename, error) from error
+
+
+def _part(
+    table: Table, found: Survey, named: list[str], id_column: str | None, notes: list[str]
+) -> _Part:
+    if not found.rows:
         notes.append(f"{table.name} has no rows.")
         return _Part(table, 0, {}, [], None)
-    types: dict[str, set[type]] = {name: set() for names, _ in shapes for name in names}
-    for shape in shapes:
-        found = dict(zip(*shape, strict=True))
-        for name, seen in types.items():
-            seen.add(found.get(name, type(None)))
-    columns = list(types)
+    columns = list(found.types)
     if id_column:
         id_column = column_named(id_column, columns, table.name)
     else:
         id_column = next((name for name in columns if name_key(name) == "id"), None)
     text_columns = list(dict.fromkeys(column_named(name, columns, table.name) for name in named))
     if not named:
-        column, others = find_text_column(columns, sample, table.name)
+        column, others = find_text_column(columns, found.sample, table.name)
         text_columns = [column]
         if len(columns) > 1:
             rest = f" Other columns with text: {', '.join(map(repr, others))}." if others else ""
             notes.append(f"{table.name}: reading the column '{column}'.{rest}")
-    return _Part(table, count, types, text_columns, id_column)
+    return _Part(table, found.rows, found.types, text_columns, id_column)

@@ -2,8 +2,7 @@
 
 from sayso.files.documents import Documents
 from sayso.files.writers import Layout
-
-_SPAN = {"text": str, "start": int, "end": int}
+from sayso.records import FINDING_FIELDS
 
 
 def findings_layout(documents: Documents) -> Layout:
@@ -12,14 +11,6 @@ def findings_layout(documents: Documents) -> Layout:
         "doc": documents.id_type,
         "file": str,
         "column": str,
-        "kind": str,
-        "type": str,
-        **_SPAN,
-        "cue": _SPAN,
-        "claim": _SPAN,
-        "sentence": _SPAN,
-        "lang": str,
-        "score": float,
-        "evidence": str,
+        **FINDING_FIELDS,
         "meta": documents.meta_types,
     }

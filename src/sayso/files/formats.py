@@ -2,13 +2,14 @@
 
 import codecs
 import re
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Callable, Collection
 from itertools import islice
 
 from sayso.errors import SaysoError
 from sayso.files.columns import is_text_name
 from sayso.files.delimited import delimited_table, find_separator
-from sayso.files.source import Source
+from sayso.files.source import LONGEST_LINE, Source
 from sayso.files.structured import TEXT_COLUMN, json_lines_table, json_table
 from sayso.files.table import Table
 
@@ -36,11 +37,20 @@ _NOT_TEXT = (
 _JSON_OPENING = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{"\]]|$))')
 
 
-def read_tables(source: Source, wanted: Collection[str], format: str | None = None) -> list[Table]:
-    """A file's tables. `wanted` holds the column names that the user gave."""
+def read_tables(
+    source: Source,
+    wanted: Collection[str],
+    format: str | None = None,
+    *,
+    read_through: Callable[[Table], object] = lambda table: deque(table.rows(), maxlen=0),
+) -> list[Table]:
+    """A file's tables. `wanted` holds the column names that the user gave.
+
+    It takes a whole pass to tell how a CSV file is quoted. To make use of it, give `read_through`.
+    """
     match format or _format_of(source, wanted):
         case "csv":
-            return [delimited_table(source, wanted)]
+            return [delimited_table(source, wanted, read_through)]
         case "xlsx":
             from sayso.files.workbook import workbook_tables
 
@@ -54,7 +64,10 @@ def read_tables(source: Source, wanted: Collection[str], format: str | None = No
 
             return [parquet_table(source)]
         case "document":
-            return [Table(source.name, lambda: iter([{TEXT_COLUMN: "".join(source.lines())}]))]
+            remedy = "Divide it, or read it a text a line."
+            return [
+                Table(source.name, lambda: iter([{TEXT_COLUMN: source.text(LONGEST_LINE, remedy)}]))
+            ]
     return [Table(source.name, lambda: ({TEXT_COLUMN: x.rstrip("\r\n")} for x in source.lines()))]
 
 
@@ -68,6 +81,10 @@ def _format_of(source: Source, wanted: Collection[str]) -> str:
     # Excel saves tab-separated tables as .txt, and some firms' exports call them .xls.
     if named and named != "lines" and source.suffix != "xls":
         return "json" if named == "jsonl" and head.lstrip(codecs.BOM_UTF8)[:1] == b"[" else named
+    # JSON often comes as one line, which may be longer than any other line is allowed to be.
+    opening = head.decode("utf-8-sig", "ignore")
+    if "\n" not in opening and opening.strip() and _JSON_OPENING.match(opening):
+        return "json"
     lines = [line.strip() for line in islice(filter(str.strip, source.lines()), 2)] or [""]
     if _JSON_OPENING.match(lines[0]):
         return "json"

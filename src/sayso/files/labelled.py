@@ -75,7 +75,7 @@ def _sentences_of_file(rows: list[Document], kind: str | None) -> Iterator[Label
             continue
         cells = {name_key(name): cell for name, cell in row.meta.items()}
         if "spans" in cells:
-            listed = cells.get("kinds", mentioned or ([kind] if kind else KINDS))
+            listed = _kinds(row, cells.get("kinds"), mentioned or ([kind] if kind else KINDS))
             complete, verdicts = () if cells.get("labels") == "partial" else listed, {}
         else:
             complete, verdicts = (), _verdict(row, cells, kind)
@@ -87,10 +87,28 @@ def _sentences_of_file(rows: list[Document], kind: str | None) -> Iterator[Label
             labels=row_labels,
             complete=frozenset(complete),
             verdicts=verdicts,
-            words=tuple(words) if isinstance(words := cells.get("words"), list) else None,
+            words=_words(row, cells.get("words")),
             split=cell_text(cells.get("split")).strip().lower() or None,
-            fold=fold if isinstance(fold := cells.get("fold"), int) else None,
+            fold=fold if type(fold := cells.get("fold")) is int else None,
         )
+
+
+def _kinds(row: Document, listed: Any, usual: Iterable[str]) -> Iterable[str]:
+    if listed is None:
+        return usual
+    names = cell_text(listed).lower().replace(",", " ").split()
+    if not {*names} <= {*KINDS} or (isinstance(listed, list) and len(names) != len(listed)):
+        raise _bad(row, f"its `kinds` is {listed!r:.60}. List any of {', '.join(KINDS)}.")
+    return names
+
+
+def _words(row: Document, words: Any) -> tuple[str, ...] | None:
+    # In a table, a column of this name may just count them.
+    if not isinstance(words, list):
+        return None
+    if not all(isinstance(word, str) for word in words):
+        raise _bad(row, "its `words` are not all text. Put each in quotation marks.")
+    return tuple(words)
 
 
 def _verdict(row: Document, cells: dict[str, Any], kind: str | None) -> dict[str, bool]:
@@ -114,12 +132,10 @@ def _verdict(row: Document, cells: dict[str, Any], kind: str | None) -> dict[str
 
 
 def _labels(row: Document) -> tuple[Label, ...]:
+    if (spans := row.meta.get("spans")) in (None, ""):
+        return ()
     try:
-        return tuple(
-            _label(row, span)
-            for span in row.meta.get("spans") or ()
-            if span["label"] not in _OTHER_PARTS
-        )
+        return tuple(_label(row, span) for span in spans if span["label"] not in _OTHER_PARTS)
     except (KeyError, TypeError, ValueError) as error:
         raise _bad(
             row,
@@ -136,7 +152,7 @@ def _label(row: Document, span: dict[str, Any]) -> Label:
 
     if span["label"] not in _KIND_BY_NAME:
         raise _bad(row, f"'{span['label']}' is not a kind. Use {', '.join(KINDS)}.")
-    kind, type_name = _KIND_BY_NAME[span["label"]], span.get("type")
+    kind, type_name = _KIND_BY_NAME[span["label"]], span.get("type") or None
     if type_name and KIND_BY_TYPE.get(type_name) != kind:
         raise _bad(row, f"'{type_name}' is not a type of {kind}. Mend or remove it.")
     cue, claim = (extent(*span[name]) if span.get(name) else None for name in ("cue", "claim"))

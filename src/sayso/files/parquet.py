@@ -71,7 +71,7 @@ def write_rows(
     pass_on()
 
 
-def _cells(column: Array) -> list[Any]:
+def _cells(column: Any) -> list[Any]:
     if DataType.is_list_view(column.type) or DataType.is_large_list_view(column.type):
         column = column.cast(DataType.large_list(column.type.value_field))
     cells = column.to_pylist()

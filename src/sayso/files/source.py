@@ -99,7 +99,7 @@ class Source:
     def _opened(self) -> Iterator[Any]:
         with self._reading(), self.path.open("rb") as file:
             is_gzip = file.raw.read(2) == _GZIP_MAGIC
-            file.raw.seek(0)
+            file.raw.seek(0, io.SEEK_SET)
             yield gzip.GzipFile(fileobj=file) if is_gzip else file
 
     @contextmanager

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from sayso.errors import SaysoError
-from sayso.files.source import Source
-from sayso.files.table import Row, Table, flat_row
+from sayso.files.source import LARGEST_READ_WHOLE, Source
+from sayso.files.table import DEEPEST_NESTING, Row, Table, flat_row
 
 TEXT_COLUMN = "text"
 
@@ -24,12 +26,12 @@ def json_lines_table(source: Source) -> Table:
 
 def json_table(source: Source) -> Table:
     """A list of records, perhaps inside an object; or one record; or JSON Lines misnamed."""
-    try:
-        _, _ = zip(range(2), json_lines(source), strict=False)
-    except (SaysoError, ValueError):
-        content = _parse(source, "".join(source.lines()) or "[]", 1)
-    else:
-        return json_lines_table(source)
+    # A whole export on one line is common, so a first line that is too long proves nothing.
+    with suppress(SaysoError):
+        if len(list(islice(filter(str.strip, source.lines()), 2))) == 2 and any(json_lines(source)):
+            return json_lines_table(source)
+    text = source.text(LARGEST_READ_WHOLE, "Save it as JSON Lines, which may be of any size.")
+    content = _parse(source, text or "[]", 1)
     rows = [_row(source, *entry) for entry in enumerate(_records(content), 1)]
     return Table(source.name, lambda: iter(rows))
 
@@ -48,7 +50,10 @@ def _parse(source: Source, text: str, first_line: int) -> Any:
 
 
 def _too_deep(source: Source, row: int) -> SaysoError:
-    return SaysoError(f"{source}, row {row}: a value is too deeply nested or too long. Flatten it.")
+    return SaysoError(
+        f"{source}, row {row}: a value is too deeply nested, past {DEEPEST_NESTING} levels, or is "
+        "a number of thousands of digits. Flatten or remove it."
+    )
 
 
 def _row(source: Source, number: int, record: Any) -> Row:
@@ -64,9 +69,11 @@ def _records(content: Any) -> list[Any]:
     if not isinstance(content, dict):
         return content if isinstance(content, list) else [content]
     values = list(content.values())
-    if isinstance(content.get("columns"), list) and isinstance(content.get("data"), list):
+    names, rows = content.get("columns"), content.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
         return [
-            dict(zip(map(str, content["columns"]), row, strict=False)) for row in content["data"]
+            dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row
+            for row in rows
         ]
     if lists := list(_lists_of_objects(content, depth=4)):
         return max(lists, key=len)

@@ -4,7 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sayso.errors import SaysoError
+
 Row = dict[str, Any]
+
+MOST_COLUMNS = 20_000
+DEEPEST_NESTING = 100
 
 
 @dataclass(frozen=True)
@@ -29,24 +34,42 @@ def cell_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
-def plain_cell(cell: Any) -> Any:
+def too_wide(place: str) -> SaysoError:
+    return SaysoError(
+        f"{place}: there are over {MOST_COLUMNS:,} columns. Export only those that you need, "
+        "with a row for each text."
+    )
+
+
+def flat_row(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Row:
+    """Nested objects become columns with dotted names, such as `review.text`.
+
+    Past `DEEPEST_NESTING` it raises RecursionError, as later steps would do less predictably.
+    """
+    _check_depth(depth)
+    row: Row = {}
+    for name, cell in record.items():
+        if isinstance(cell, dict):
+            row |= flat_row(cell, f"{prefix}{name}.", depth + 1)
+        else:
+            row[prefix + name] = plain_cell(cell, depth + 1)
+    return row
+
+
+def plain_cell(cell: Any, depth: int = 1) -> Any:
     if cell is None or isinstance(cell, str | int):
         return cell
     if isinstance(cell, float):
         return cell if cell - cell == 0 else None
     if isinstance(cell, list | tuple):
-        return [*map(plain_cell, cell)]
+        _check_depth(depth)
+        return [plain_cell(inner, depth + 1) for inner in cell]
     if isinstance(cell, dict):
-        return {str(name): plain_cell(inner) for name, inner in cell.items()}
+        _check_depth(depth)
+        return {str(name): plain_cell(inner, depth + 1) for name, inner in cell.items()}
     return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
 
 
-def flat_row(record: dict[str, Any], prefix: str = "") -> Row:
-    """Nested objects become columns with dotted names, such as `review.text`."""
-    row: Row = {}
-    for name, cell in record.items():
-        if isinstance(cell, dict):
-            row |= flat_row(cell, f"{prefix}{name}.")
-        else:
-            row[prefix + name] = plain_cell(cell)
-    return row
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST_NESTING:
+        raise RecursionError(f"nested over {DEEPEST_NESTING} levels deep")

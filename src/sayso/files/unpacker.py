@@ -18,19 +18,19 @@ _MOST_EMPTY_COLUMNS = 1000
 
 def _try_parquet() -> Iterator[int]:
     """Decode every batch, and give its size in bytes."""
-    from arro3.core import DataType
     from arro3.io import read_parquet
 
     for batch in read_parquet(sys.stdin.buffer, batch_size=PARQUET_BATCH):
-        # A dictionary holds each value once, and Python will hold it once a row.
-        columns = (
-            column.cast(column.type.value_type) if DataType.is_dictionary(column.type) else column
-            for column in batch.columns
-        )
-        size = sum(column.nbytes for column in columns) + 8 * batch.num_rows
+        size = sum(map(_size, batch.columns)) + 8 * batch.num_rows
         if size > _LARGEST_BATCH:
             sys.exit(TOO_LARGE)
         yield size
+
+
+def _size(column: Any) -> int:
+    # A dictionary holds each value once, and Python will hold it once a row.
+    is_dictionary = column.type.is_dictionary(column.type)
+    return (column.cast(column.type.value_type) if is_dictionary else column).nbytes
 
 
 def _copy_workbook() -> Iterator[int]:
