@@ -40,7 +40,7 @@ def documents_of(texts: Texts, lang: str | None) -> Iterator[Document]:
 
 def read(texts: Texts, terms: Sequence[str], lang: str | None) -> Reading:
     """Given terms, a text that can hold none of them is only counted."""
-    reading, hint = Reading(), _hint(terms)
+    reading, hint = Reading(), term_hint(terms)
     for document in documents_of(texts, lang):
         reading.documents += 1
         reading.words += len(document.text.split())
@@ -56,7 +56,7 @@ def read(texts: Texts, terms: Sequence[str], lang: str | None) -> Reading:
     return reading
 
 
-def _hint(terms: Sequence[str]) -> re.Pattern[str]:
+def term_hint(terms: Sequence[str]) -> re.Pattern[str]:
     """Matches wherever a term might be. Its pattern is empty if that is anywhere."""
     longest = []
     for term in terms:
