@@ -25,12 +25,11 @@ COMMANDS = {
     "label": (["label", "--import", "labels.jsonl", "--store", "é.db"], "été 1.jsonl"),
     "train": (["train", "labels.jsonl", "--method", "suggestion-odds"], "été 1"),
 }
-# These print nothing that could be lost, or nothing at all.
-NOT_PIPED = ("train",)
 CTRL_C_AT_THE_DRAFT = """
 def interrupt(event, details):
     if event == "open" and ".sayso/draft-" in str(details[0]) and not sent:
-        sent.append(os.kill(os.getpid(), signal.SIGINT))
+        sent.append(event)
+        os.kill(os.getpid(), signal.SIGINT)
 sent = []
 sys.addaudithook(interrupt)
 """
@@ -105,7 +104,7 @@ def closed_pipe():
     os.close(writer)
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name not in NOT_PIPED])
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "train"])
 def test_a_closed_pipe_ends_quietly(start, closed_pipe, command):
     status, said = start(*COMMANDS[command][0], "--format", "jsonl", stdout=closed_pipe).ended()
     assert status in (0, 1)

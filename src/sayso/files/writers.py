@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -55,21 +56,32 @@ def write_records(
     records: Iterable[Record], layout: Layout, format: str, path: Path | None
 ) -> None:
     """Write to `path`, which changes only on success, or to standard output."""
-    if path is None:
-        _WRITERS[format](records, layout, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-        return
-    check_writable(path)
-    with replacing(path) as draft:
-        write_draft(records, layout, format, draft)
+    with output_stream(path) as stream:
+        _WRITERS[format](records, layout, stream)
 
 
 def write_draft(records: Iterable[Record], layout: Layout, format: str, draft: Path) -> None:
-    """Write at a path that `replacing` gave. The same records always give the same bytes."""
-    is_packed = draft.suffix.lower() == ".gz"
-    stream: Any = gzip.GzipFile(draft, "wb", 6, mtime=0) if is_packed else draft.open("wb")
-    with stream:
+    """As `write_records`, at a path that `replacing` gave."""
+    with _opened(draft) as stream:
         _WRITERS[format](records, layout, stream)
+
+
+@contextmanager
+def output_stream(path: Path | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that changes only on success and is gzipped if so named."""
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    check_writable(path)
+    with replacing(path) as draft, _opened(draft) as stream:
+        yield stream
+
+
+def _opened(draft: Path) -> Any:
+    # With no time in its header, the same records always give the same bytes.
+    is_packed = draft.suffix.lower() == ".gz"
+    return gzip.GzipFile(draft, "wb", 6, mtime=0) if is_packed else draft.open("wb")
 
 
 def spreadsheet_text(text: str) -> str:
