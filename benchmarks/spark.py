@@ -59,7 +59,7 @@ def time_spark(
             mine(reviews, "review", model=model).write.parquet(str(output))
             seconds.append(time.perf_counter() - started)
         family = psutil.Process().children(recursive=True)
-        workers = [each for each in family if "pyspark.daemon" in each.cmdline()]
+        workers = [each for each in family if each.name().startswith("python")]
         return seconds, max(each.memory_info().rss for each in workers) / 1e6
 
 
