@@ -87,6 +87,14 @@ def test_damage_anywhere_is_a_message_and_nothing_else_is_printed(tmp_path, capf
     assert capfd.readouterr() == ("", "")
 
 
+def test_the_damaged_one_among_many_parts_is_named(tmp_path):
+    for part in "abc":
+        pq.write_table(pa.table({"text": ["Fine"]}), tmp_path / f"{part}.parquet")
+    (tmp_path / "b.parquet").write_bytes((tmp_path / "b.parquet").read_bytes()[:-9])
+    with pytest.raises(SaysoError, match=r"b\.parquet is not readable"):
+        read_documents(tmp_path)
+
+
 def test_rows_are_written_as_they_come():
     stream, written = io.BytesIO(), []
 

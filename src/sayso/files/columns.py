@@ -32,7 +32,7 @@ def name_words(name: str) -> list[str]:
 
 def is_text_name(name: str) -> bool:
     """Whether the name says nothing but that the column holds text."""
-    words = name_words(name)
+    words = name_words(name[:_CHARACTERS_READ])
     return 0 < len(words) <= 2 and _names("text-names").issuperset(words)
 
 

@@ -60,7 +60,8 @@ def _regularity(source: Source, separator: str) -> tuple[float, int]:
     """The share of rows as wide as a plausible header, and that width."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows += islice(filter(any, csv.reader(source.lines(), delimiter=separator)), _ROWS_SAMPLED)
+        filled = filter(any, csv.reader(source.lines(), delimiter=separator))
+        rows += (cells[:MOST_COLUMNS] for cells in islice(filled, _ROWS_SAMPLED))
     widths = Counter(map(len, rows))
     best = (0.0, 0)
     for position, header in enumerate(rows[:DEEPEST_HEADER]):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import column_named, find_text_column, name_key
-from sayso.files.formats import FORMAT_BY_SUFFIX, INPUT_FORMATS, read_tables
+from sayso.files.formats import FORMAT_BY_SUFFIX, INPUT_FORMATS, prepare, read_tables
 from sayso.files.source import Source, cannot_read, format_suffix
 from sayso.files.survey import Survey, survey
 from sayso.files.table import Table, cell_text
@@ -93,9 +93,13 @@ def read_documents(
     format = format and check_choice("input format", format, INPUT_FORMATS)
     parts: list[_Part] = []
     notes: list[str] = []
-    for path in _files([inputs] if isinstance(inputs, str | Path) else inputs, notes):
+    paths = _files([inputs] if isinstance(inputs, str | Path) else inputs, notes)
+    sources = [Source(path, encoding) for path in paths]
+    if format in (None, "parquet"):
+        prepare(sources)
+    for source in sources:
         surveyed = cache(survey)
-        for table in read_tables(Source(path, encoding), wanted, format, read_through=surveyed):
+        for table in read_tables(source, wanted, format, read_through=surveyed):
             notes += [table.note] if table.note else []
             parts.append(_part(table, surveyed(table), named, id_column, notes))
     return Documents(parts, notes)

@@ -11,7 +11,7 @@ from sayso.files.columns import is_text_name
 from sayso.files.delimited import delimited_table, find_separator
 from sayso.files.source import LONGEST_LINE, Source
 from sayso.files.structured import TEXT_COLUMN, json_lines_table, json_table
-from sayso.files.table import Table
+from sayso.files.table import MOST_COLUMNS, Table
 
 FORMAT_BY_SUFFIX = {
     **dict.fromkeys(("csv", "tsv", "tab"), "csv"),
@@ -71,6 +71,14 @@ def read_tables(
     return [Table(source.name, lambda: ({TEXT_COLUMN: x.rstrip("\r\n")} for x in source.lines()))]
 
 
+def prepare(sources: Collection[Source]) -> None:
+    """Try out Parquet files together, since an export may have thousands of small ones."""
+    if parts := [each for each in sources if _FORMAT_BY_MAGIC.get(each.head()[:4]) == "parquet"]:
+        from sayso.files.parquet import try_out
+
+        try_out(parts)
+
+
 def _format_of(source: Source, wanted: Collection[str]) -> str:
     head = source.head()
     if head[:4] in _FORMAT_BY_MAGIC:
@@ -91,7 +99,7 @@ def _format_of(source: Source, wanted: Collection[str]) -> str:
     if any(name != TEXT_COLUMN for name in wanted):
         return "csv"
     separator = find_separator(source)
-    cells = lines[0].split(separator or "\n")
+    cells = lines[0].split(separator or "\n", MOST_COLUMNS)
     if any(is_text_name(cell.strip('" ')) for cell in cells) and (separator or not named):
         return "csv" if len(lines) > 1 else "lines"
     # Taking a line of prose for a header would lose it, so a table has to look like one.

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import IO, Any
+from weakref import WeakSet
 
 from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, Schema, struct_array
 from arro3.io import read_json, read_parquet, write_parquet
@@ -22,14 +23,21 @@ _ARROW_TYPES = {
     float: DataType.float64(),
     bool: DataType.bool(),
 }
+_tried: WeakSet[Source] = WeakSet()
+
+
+def try_out(sources: Iterable[Source]) -> None:
+    """Raise unless each unpacks within the limits, which makes it safe to unpack here."""
+    if untried := [source for source in sources if source not in _tried]:
+        unpack(untried, "parquet")
+        _tried.update(untried)
 
 
 def parquet_table(source: Source) -> Table:
-    # What has been unpacked once within the limits is safe to unpack here.
-    unpack(source, "parquet")
+    try_out([source])
 
     def rows() -> Iterator[Row]:
-        with source.seekable() as stream:
+        with source.plain_path.open("rb") as stream:
             try:
                 for batch in read_parquet(stream, batch_size=PARQUET_BATCH):
                     names = batch.column_names

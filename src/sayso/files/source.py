@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import charset_normalizer
 
@@ -41,12 +41,12 @@ class Source:
         self.path = Path(path)
         self._given_encoding = encoding
         if self.name == STANDARD_INPUT:
-            self._keep_copy(sys.stdin.buffer)
+            self.path = self._copy_of(sys.stdin.buffer)
             return
         with self._reading():
             if not self.path.is_file():
                 with self.path.open("rb") as pipe:
-                    self._keep_copy(pipe)
+                    self.path = self._copy_of(pipe)
 
     def __str__(self) -> str:
         return "standard input" if self.name == STANDARD_INPUT else self.name
@@ -80,27 +80,21 @@ class Source:
 
     @contextmanager
     def binary(self) -> Iterator[Any]:
+        # Measuring refuses a bomb in a second, where parsing it would take hours.
         _ = self.size
         with self._opened() as stream:
             yield stream
 
-    @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
-        """A real file at its start, for readers that jump about or run in another process."""
+    @cached_property
+    def plain_path(self) -> Path:
+        """Of the bytes after any gzip, for readers that jump about or run in another process."""
         with self.binary() as stream:
-            if isinstance(stream, io.BufferedReader):
-                yield stream
-                return
-            with tempfile.TemporaryFile(prefix="sayso-") as copy:
-                self._copy(stream, copy)
-                yield copy
+            return self._copy_of(stream) if isinstance(stream, gzip.GzipFile) else self.path
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
         with self._reading(), self.path.open("rb") as file:
-            is_gzip = file.raw.read(2) == _GZIP_MAGIC
-            file.raw.seek(0, io.SEEK_SET)
-            yield gzip.GzipFile(fileobj=file) if is_gzip else file
+            yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == _GZIP_MAGIC else file
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -191,21 +185,18 @@ class Source:
                 block += more
         return bytes(block)
 
-    def _keep_copy(self, stream: IO[bytes]) -> None:
-        with tempfile.NamedTemporaryFile(prefix="sayso-", delete=False) as copy:
-            self.path = Path(copy.name)
-            weakref.finalize(self, self.path.unlink, missing_ok=True)
-            self._copy(stream, copy)
-
-    def _copy(self, stream: IO[bytes], copy: IO[bytes]) -> None:
+    def _copy_of(self, stream: Any) -> Path:
+        """A temporary file that lasts as long as this source."""
         try:
-            shutil.copyfileobj(stream, copy)
-            copy.seek(0)
+            with tempfile.NamedTemporaryFile(prefix="sayso-", delete=False) as copy:
+                weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
+                shutil.copyfileobj(stream, copy)
         except OSError as error:
             raise SaysoError(
                 f"cannot copy {self} to {tempfile.gettempdir()}: {error.strerror}. Give a plain "
                 "file, or set TMPDIR to a folder with room."
             ) from error
+        return Path(copy.name)
 
 
 def cannot_read(name: object, error: OSError) -> SaysoError:

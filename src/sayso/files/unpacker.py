@@ -1,12 +1,14 @@
-"""The script that `confinement` runs: `unpacker.py FORMAT MOST_BYTES < file`.
+"""The script that `confinement` runs.
 
-It imports nothing from sayso, so that it starts in a few milliseconds.
+Its argument is a format, and its input is JSON: each file's path, with the bytes that it may unpack
+to. It writes an empty line after each file. It imports nothing from sayso, so as to start quickly.
 """
 
+import json
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from itertools import accumulate, islice
+from typing import IO, Any
 
 PARQUET_BATCH = 256
 UNREADABLE, TOO_PACKED, TOO_LARGE, STRAY_CELL = 10, 11, 12, 13
@@ -16,11 +18,11 @@ _ROWS_IN_A_LINE = 200
 _MOST_EMPTY_COLUMNS = 1000
 
 
-def _try_parquet() -> Iterator[int]:
+def _try_parquet(file: IO[bytes]) -> Iterator[int]:
     """Decode every batch, and give its size in bytes."""
     from arro3.io import read_parquet
 
-    for batch in read_parquet(sys.stdin.buffer, batch_size=PARQUET_BATCH):
+    for batch in read_parquet(file, batch_size=PARQUET_BATCH):
         size = sum(map(_size, batch.columns)) + 8 * batch.num_rows
         if size > _LARGEST_BATCH:
             sys.exit(TOO_LARGE)
@@ -33,13 +35,11 @@ def _size(column: Any) -> int:
     return (column.cast(column.type.value_type) if is_dictionary else column).nbytes
 
 
-def _copy_workbook() -> Iterator[int]:
+def _copy_workbook(file: IO[bytes]) -> Iterator[int]:
     """Write lines of JSON, a sheet's name and then some of its rows, and give their sizes."""
-    import json
-
     from python_calamine import CalamineWorkbook
 
-    book = CalamineWorkbook.from_filelike(sys.stdin.buffer)
+    book = CalamineWorkbook.from_filelike(file)
     for name in book.sheet_names:
         rows = _rows(book.get_sheet_by_name(name, load_merged_cells=False))
         while some := list(islice(rows, _ROWS_IN_A_LINE)):
@@ -61,12 +61,15 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
             yield [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
 
 
-def _main(format: str, most_bytes: str) -> None:
-    left = int(most_bytes)
+def _main(format: str) -> None:
+    unpack = _try_parquet if format == "parquet" else _copy_workbook
     try:
-        for size in _try_parquet() if format == "parquet" else _copy_workbook():
-            if (left := left - size) < 0:
-                sys.exit(TOO_PACKED)
+        for path, most_bytes in json.load(sys.stdin):
+            with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+                if any(total > most_bytes for total in accumulate(unpack(file))):
+                    sys.exit(TOO_PACKED)
+            sys.stdout.buffer.write(b"\n")
+            sys.stdout.buffer.flush()
     except (SystemExit, ImportError):
         raise
     except MemoryError:
@@ -78,4 +81,4 @@ def _main(format: str, most_bytes: str) -> None:
 
 
 if __name__ == "__main__":
-    _main(*sys.argv[1:])
+    _main(sys.argv[1])

@@ -51,7 +51,7 @@ def _sheets(source: Source) -> dict[str, list[bytes]]:
     """Each sheet's rows as lines of JSON, which take far less memory than the rows would."""
     _check_size(source)
     sheets = defaultdict(list)
-    lines = iter(unpack(source, "xlsx").splitlines())
+    lines = iter(unpack([source], "xlsx"))
     for name, rows in zip(lines, lines, strict=True):
         sheets[json.loads(name)].append(rows)
     return sheets
@@ -60,8 +60,11 @@ def _sheets(source: Source) -> dict[str, list[bytes]]:
 def _check_size(source: Source) -> None:
     size = source.size
     # An old workbook is no archive, and the unpacker tells what is wrong with a damaged one.
-    with source.seekable() as stream, suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
-        size = sum(part.file_size for part in zipfile.ZipFile(stream).infolist())
+    with (
+        suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
+        zipfile.ZipFile(source.plain_path) as archive,
+    ):
+        size = sum(part.file_size for part in archive.infolist())
     if size > LARGEST_READ_WHOLE:
         raise SaysoError(f"{source} unpacks to over 2 GB. Save it as CSV.")
     if size > source.most_unpacked:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayso.analysis.study import Analysis
 from sayso.errors import SaysoError, check_choice
-from sayso.files.atomic import replacing
+from sayso.files.atomic import check_writable, replacing
 from sayso.files.source import format_suffix
 from sayso.files.writers import OUTPUT_FORMATS, output_format, write_records
 from sayso.report.page import page
@@ -44,10 +44,8 @@ def write_report(
 def check_output(path: Path | None, format: str | None, table: str) -> str:
     """The format to write in. Raises for what could not be written, so call it before mining."""
     check_choice("table", table, TABLES)
-    if path and path.is_dir():
-        raise SaysoError(f"{path} is a folder. Give a file's name, such as report.html.")
-    if path and not path.resolve().parent.is_dir():
-        raise SaysoError(f"cannot write {path}: its folder does not exist. Create it first.")
+    if path:
+        check_writable(path)
     if path and (path.suffix.lower()[1:] in _PAGE or (format or "").lower() in _PAGE):
         return _PAGE[0]
     if path and not format and format_suffix(path) not in (*OUTPUT_FORMATS, "ndjson"):
