@@ -9,7 +9,7 @@ from sayso import Miner, SaysoError
 from sayso.mining.folders import BUNDLED
 from sayso.mining.model import Model, Scoring
 from sayso.mining.runtime import Runtime
-from sayso.records import Label, LabelledSentence
+from sayso.records import KINDS, Label, LabelledSentence
 from sayso.training import loop
 from sayso.training.distil import soft_labels
 from sayso.training.encoder import Architecture
@@ -64,7 +64,7 @@ def test_the_onnx_graph_agrees_with_pytorch(layers):
     with torch.no_grad():
         logits = network(torch.tensor(ids), torch.ones(1, len(ids[0]), dtype=torch.bool))
     chances = logits.start.sigmoid()[0, ..., None] * logits.end[0, ..., :-1].softmax(-1)
-    reading = Runtime(to_model(network, MODEL.tokenizer, Scoring())).read(ids, 0.5)[0]
+    reading = Runtime(to_model(network, MODEL.tokenizer, Scoring())).read(ids, [0.5] * 3)[0]
     assert len(reading.candidates) == 3
     for kind, candidates in reading.candidates.items():
         for first, last, chance in candidates:
@@ -76,7 +76,9 @@ def test_a_shipped_model_loads_for_training_and_exports_unchanged(name):
     model = Model.load(BUNDLED[name])
     again = to_model(to_network(model), model.tokenizer, model.scoring)
     texts = ["Please add tabs because it is slow when I scroll."]
-    before, after = (soft_labels(to_network(each), each.tokenizer, texts)[0] for each in (model, again))
+    before, after = (
+        soft_labels(to_network(each), each.tokenizer, texts)[0] for each in (model, again)
+    )
     assert sum(label.chance for label in before) > 2
     assert [label.chance for label in after] == pytest.approx(
         [each.chance for each in before], abs=0.01
@@ -113,16 +115,19 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 def test_beliefs_fill_in_only_where_the_labels_are_silent():
     marked, believed = Label("condition", 0, 4), (Label("condition", 5, 9), Label("reason", 0, 9))
     sentence = labelled("abcd efgh", marked, complete=frozenset({"condition"}))
-    assert completed(sentence, believed).labels == (marked, believed[1])
+    assert completed(sentence, believed, KINDS).labels == (marked, believed[1])
+    assert completed(sentence, believed, ()).labels == (marked,)
 
 
-def test_a_verdict_scales_the_believed_spans_up_or_removes_them():
+def test_a_verdict_makes_the_likeliest_span_sure_or_removes_them_all():
     believed = (Label("reason", 0, 4, chance=0.1), Label("reason", 0, 9, chance=0.3))
     yes, no = (
-        completed(labelled("abcd efgh", complete=frozenset(), verdicts={"reason": holds}), believed)
+        completed(
+            labelled("abcd efgh", complete=frozenset(), verdicts={"reason": holds}), believed, ()
+        )
         for holds in (True, False)
     )
-    assert [label.chance for label in yes.labels] == pytest.approx([0.25, 0.75])
+    assert yes.labels == (Label("reason", 0, 9),)
     assert no.labels == ()
 
 

@@ -7,6 +7,7 @@ from typer import Option
 
 from sayso.cli import options
 from sayso.cli.terminal import counted, progress_bar, say
+from sayso.records import LabelledSentence
 
 
 def train(
@@ -27,6 +28,16 @@ def train(
         bool, Option("--face-value", help="Take partly labelled rows as fully labelled.")
     ] = False,
     epochs: Annotated[int | None, Option(min=1, help="Passes over the labels.")] = None,
+    rate: Annotated[
+        float | None, Option(min=1e-7, max=0.1, help="A tagger's learning rate.")
+    ] = None,
+    dev: Annotated[
+        Path | None, Option(help="Set thresholds on this file, instead of the labels' dev split.")
+    ] = None,
+    prevalence: Annotated[
+        float | None,
+        Option(min=0.001, max=0.999, help="Set the threshold for this share of positives."),
+    ] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
 ) -> None:
     """Train a finder on labelled sentences, and score it on those held out."""
@@ -36,10 +47,15 @@ def train(
     from sayso.files.labelled import read_labelled
     from sayso.mining.finder import is_model, load_finder
     from sayso.training import methods
+    from sayso.training.contradictions import check_consistent
     from sayso.training.splits import split_labels
 
-    sentences = read_labelled(labels, kind=kind, text_column=text_column)
-    splits = split_labels(at_face_value(sentences) if face_value else sentences, seed)
+    def read(source: list[str] | Path) -> list[LabelledSentence]:
+        sentences = read_labelled(source, kind=kind, text_column=text_column)
+        return at_face_value(sentences) if face_value else sentences
+
+    splits = split_labels(read(labels), seed, dev=read(dev) if dev else ())
+    check_consistent(splits.train + splits.dev)
     say(
         f"Learning from {counted(len(splits.train), 'sentence')}, with {len(splits.dev):,} to set "
         f"thresholds and {len(splits.test):,} to test."
@@ -54,6 +70,8 @@ def train(
             folder=output,
             start=start,
             epochs=epochs,
+            rate=rate,
+            prevalence=prevalence,
             seed=seed,
             progress=advance,
         )
@@ -64,7 +82,7 @@ def train(
         [
             {"model": name} | row
             for name, finder in finders.items()
-            for row in evaluate(finder, splits.test or splits.dev).rows()
+            for row in evaluate(finder, splits.test or splits.dev).rows(prevalence)
         ]
     )
     say(f"Wrote {output}. Use it with: sayso mine INPUT --model {output}")

@@ -13,7 +13,7 @@ from sayso.errors import SaysoError
 from sayso.files.atomic import check_permitted, replacing
 
 MANIFEST = "model.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = {name: Path(__file__).parent / "weights" / name for name in ("default", "accurate")}
 
 

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,13 +20,23 @@ class Scoring:
     """From a span's support to its score, and which spans are findings.
 
     The score is logistic in the support's log-odds. A sentence whose chance of holding anything
-    is under `screen` leaves the network early.
+    is under `screen` leaves the network early. `apart` has the kinds that are scored otherwise.
     """
 
     slope: float = 1.0
     intercept: float = 0.0
     threshold: float = 0.5
     screen: float = 0.0
+    apart: Mapping[str, "Scoring"] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Scoring":
+        # Format 1 has no `apart`.
+        apart = {kind: cls(**each) for kind, each in dict(stored).get("apart", {}).items()}
+        return cls(**{**stored, "apart": apart})
+
+    def of(self, kind: str) -> "Scoring":
+        return self.apart.get(kind, self)
 
     def score(self, support: float) -> float:
         return _logistic(self.slope * log_odds(support) + self.intercept)
@@ -47,11 +57,11 @@ class Model:
     def load(cls, folder: Path) -> Self:
         manifest = read_manifest(folder)
         try:
-            scoring, architecture = Scoring(**manifest["scoring"]), manifest["architecture"]
+            scoring, architecture = Scoring.from_dict(manifest["scoring"]), manifest["architecture"]
             spans, details, tokenizer = (
                 _read_intact(folder, file, manifest["checksums"][file]) for file in _FILES
             )
-        except (KeyError, TypeError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise damaged(folder, MANIFEST) from error
         return cls(
             spans_graph=spans,

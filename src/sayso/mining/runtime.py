@@ -1,6 +1,7 @@
 """Running a tagger's two graphs on sentences of one length."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,8 @@ class Runtime:
         )
         self._screen = np.array(model.scoring.screen, dtype=np.float32)
 
-    def read(self, ids: list[list[int]], least_support: float) -> dict[int, Reading]:
-        """Readings by row, for the rows that have any likely span."""
+    def read(self, ids: list[list[int]], least_supports: Sequence[float]) -> dict[int, Reading]:
+        """Readings by row, for the rows that have any likely span. Supports are by kind."""
         outputs = self._spans.run(None, {"ids": np.array(ids), "screen": self._screen})
         rows, starts, ends, states = (output[1:] for output in outputs)
         # No span begins or ends on the markers around the sentence.
@@ -68,7 +69,7 @@ class Runtime:
             (row, kind, span)
             for row, reading in readings.items()
             for kind, candidates in reading.candidates.items()
-            for span in choose_spans(candidates, least_support)
+            for span in choose_spans(candidates, least_supports[kind])
         ]
         if chosen:
             spans = np.array([(kind, span.first, span.last) for _, kind, span in chosen])

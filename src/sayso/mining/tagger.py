@@ -14,7 +14,7 @@ from sayso.text.words import whole_words
 
 _PIECES_PER_BATCH = 2048
 _SENTENCES_AT_ONCE = 5000
-_LEAST_SUPPORT = 0.02
+LEAST_SUPPORT = 0.02
 
 
 class Window(NamedTuple):
@@ -37,9 +37,11 @@ class Tagger:
         """`min_score` replaces the threshold that the model was saved with."""
         self._tokenizer = model.tokenizer
         self._runtime = Runtime(model)
-        self._scoring = model.scoring
-        threshold = model.scoring.threshold if min_score is None else min_score
-        self._least_support = max(model.scoring.support(threshold), _LEAST_SUPPORT)
+        self._scorings = [model.scoring.of(kind) for kind in KINDS]
+        self._least_supports = [
+            max(each.support(each.threshold if min_score is None else min_score), LEAST_SUPPORT)
+            for each in self._scorings
+        ]
 
     def find(self, batch: Sequence[SplitDocument]) -> list[list[Finding]]:
         tagged = iter(self.tag([sentence.text for each in batch for sentence in each.sentences]))
@@ -76,7 +78,7 @@ class Tagger:
             size = _PIECES_PER_BATCH // length
             for offset in range(0, len(alike), size):
                 batch = alike[offset : offset + size]
-                readings = self._runtime.read([ids for ids, _ in batch], self._least_support)
+                readings = self._runtime.read([ids for ids, _ in batch], self._least_supports)
                 yield from ((batch[row][1], reading) for row, reading in readings.items())
 
     def label(self, window: Window, described: Described) -> Label | None:
@@ -91,7 +93,7 @@ class Tagger:
             type=TYPES[described.type],
             cue=window.extent(described.cue),
             claim=None if kind == "suggestion" else window.extent(described.claim),
-            chance=round(self._scoring.score(described.span.chance), 3),
+            chance=round(self._scorings[described.kind].score(described.span.chance), 3),
         )
 
 

@@ -1,6 +1,7 @@
 """A network's beliefs as soft labels, for another network to learn from."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -106,14 +107,11 @@ def _labels(window: Window, spans: list[list[int]], details: list[list[int]]) ->
     for kind, first, last, percent in spans:
         if extent := window.extent((first, last)):
             percents[kind, *extent] = percents.get((kind, *extent), 0) + percent
-    described = {
-        (kind, *extent): (
-            TYPES[type_index],
-            *(window.extent((at[i], at[i + 1])) if at[i] else None for i in (0, 2)),
-        )
-        for kind, first, last, type_index, *at in details
-        if (extent := window.extent((first, last)))
-    }
+    described = {}
+    for kind, first, last, type_index, *at in details:
+        if extent := window.extent((first, last)):
+            cue, claim = (window.extent((at[i], at[i + 1])) if at[i] else None for i in (0, 2))
+            described[kind, *extent] = Label(KINDS[kind], *extent, TYPES[type_index], cue, claim)
     for (kind, start, end), percent in percents.items():
-        type_name, cue, claim = described.get((kind, start, end), (None, None, None))
-        yield Label(KINDS[kind], start, end, type_name, cue, claim, min(percent, 100) / 100)
+        label = described.get((kind, start, end), Label(KINDS[kind], start, end))
+        yield replace(label, chance=min(percent, 100) / 100)

@@ -59,7 +59,7 @@ class RecurrentLayer(nn.Module):
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
         # Batches hold sentences of nearly one length, so zeroed padding stands in for packing.
-        read, _ = self.lstm((states * present[..., None]).to(self.lstm.weight_hh_l0))
+        read, _ = self.lstm((states * present[..., None]).to(next(self.lstm.parameters())))
         return self.norm(states + 2 * read.to(states))
 
 

@@ -1,0 +1,42 @@
+"""Cross-lingual transfer: fine-tune a public encoder with one language's labels withheld.
+
+    python benchmarks/transfer.py DATA WORK [--encoder NAME] [--withheld none en es fr it]
+
+The withheld language gives neither training nor dev sentences. Each model is kept in WORK, and the
+same command goes on from those that are done. Figures are mean span F1 on the test split.
+"""
+
+import argparse
+from pathlib import Path
+
+from sayso.evaluation.scoring import evaluate
+from sayso.files.labelled import read_labelled
+from sayso.mining.finder import load_finder
+from sayso.records import LANGUAGES
+from sayso.training.methods import Job, train
+from sayso.training.splits import split_labels
+
+CHOICES = ("none", *LANGUAGES)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--encoder", default="FacebookAI/xlm-roberta-base")
+    parser.add_argument("--withheld", nargs="+", choices=CHOICES, default=CHOICES)
+    options = parser.parse_args()
+    sentences = read_labelled(options.data / "findings")
+    for withheld in options.withheld:
+        folder = options.work / f"without-{withheld}"
+        if not folder.exists():
+            splits = split_labels([each for each in sentences if each.lang != withheld])
+            train(Job(train=splits.train, dev=splits.dev, folder=folder, start=options.encoder))
+        finder = load_finder(folder)
+        for lang in LANGUAGES if withheld == "none" else [withheld]:
+            test = [each for each in sentences if (each.lang, each.split) == (lang, "test")]
+            print(f"withheld: {withheld}. {lang}: {evaluate(finder, test).mean_span_f1:.3f}")
+
+
+if __name__ == "__main__":
+    main()
