@@ -18,6 +18,7 @@ _SCREENS = (0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.12)
 _MOST_SCREENED_OUT = 0.006
 _FEWEST_FOR_A_SCREEN = 200
 _NEWTON_STEPS = 25
+_LEAST_SLOPE = 0.1
 
 
 def calibrate(
@@ -83,9 +84,14 @@ def _platt(outcomes: Sequence[tuple[float, bool, float]]) -> Scoring:
         chances = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
         gradient = inputs.T @ (shares * (chances - targets)) + pull * (weights - unchanged)
         curvature = (inputs.T * shares * chances * (1 - chances)) @ inputs + pull * np.eye(2)
-        weights -= np.linalg.solve(curvature, gradient)
+        step = np.linalg.solve(curvature, gradient)
+        if weights[0] - step[0] < _LEAST_SLOPE:
+            # More support must mean a higher score, so the intercept has to do the rest.
+            step[0] = weights[0] - _LEAST_SLOPE
+            step[1] = (gradient[1] - curvature[1, 0] * step[0]) / curvature[1, 1]
+        weights -= step
     slope, intercept = weights.round(4).tolist()
-    return Scoring(slope=max(slope, 0.1), intercept=intercept)
+    return Scoring(slope=slope, intercept=intercept)
 
 
 def _best_threshold(
