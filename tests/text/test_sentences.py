@@ -85,6 +85,10 @@ def test_long_runs_are_divided_and_keep_their_last_word(unit):
     assert max(map(len, sentences)) <= LONGEST_SENTENCE
 
 
+def test_a_long_run_of_escapes_before_a_word_is_read_once():
+    assert texts_of("\\n" * 200_000 + "end")[-1].endswith("end")
+
+
 FRAGMENTS = st.sampled_from([*".!?…\n\r -•()\"'😍İ", "1. ", "2) ", "Mr", "é", "e\u0301", "www."])
 
 

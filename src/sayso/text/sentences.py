@@ -23,13 +23,14 @@ _CANDIDATE = re.compile(
     rf"(?P<stop>[.!?…]++(?: [.!?…]++)*+(?:[\"'”’)\]]| ?»|&quot;)*+)"
     rf"|(?P<line>[{_LINE_ENDS}]\s*+)"
     rf"|(?P<gap><{_BLOCK_TAG}>|&lt;{_BLOCK_TAG}&gt;|&#(?:10|13|x[aAdD]);|[{_BULLETS}]"
-    r"|(?:\\[rn])++(?![a-z]))"
+    r"|(?<!\\[rn])(?:\\[rn])++(?![a-z]))"
     rf"|(?P<face>(?:[{_EMOJI}][\ufe0f\u200d]*+ ?)++|(?<= )[:;]-?[()DP]++(?= ))"
     rf"|{ENTITY})"
 )
 _ITEM_NUMBER = re.compile(r"(?<![^\s:;.>])\(?([0-9]{1,2})(?:\.\)|[.)]| ?-(?= ))(?![0-9])")
 _LEADING = re.compile(
-    r"(?:[\s\ufeff\u200b]|&nbsp;|[-–—*+·>]++(?=\s)|[-–—*·](?=[^\W\d])|[0-9]{1,2}[.)](?=\s+\S))*+"
+    rf"(?:[\s\ufeff\u200b]|&nbsp;|[-–—*+·>]{{1,{LONGEST_SENTENCE}}}+(?=\s)|[-–—*·](?=[^\W\d])"
+    r"|[0-9]{1,2}[.)](?=\s+\S))*+"
 )
 _TRAILING_FACES = re.compile(rf"(?: ?[{_EMOJI}][\ufe0f\u200d]*+)*+")
 _NEXT_CHARACTER = re.compile(r"[\s\"'“«(¿¡]{0,20}+(.?)")
