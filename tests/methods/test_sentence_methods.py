@@ -102,10 +102,9 @@ def test_training_refuses_what_it_cannot_use(tmp_path):
         train(replace(job, train=[*job.train, *spanish]), "suggestion-odds")
 
 
-def test_a_missing_spacy_model_is_answered_with_its_command(monkeypatch):
-    monkeypatch.setattr(parsing, "MODEL", "en_core_web_absent")
+def test_a_missing_spacy_model_is_answered_with_its_command():
     with pytest.raises(SaysoError, match="python -m spacy download en_core_web_absent"):
-        parsing.Parser(lemmas=False, dependencies=False)
+        parsing.Parser("en_core_web_absent", [])
 
 
 def test_the_parser_forgets_words_and_parses_the_same(monkeypatch):

@@ -1,4 +1,4 @@
-"""Tags, lemmas and dependency parses of English, from spaCy."""
+"""Tags, lemmas and dependency parses, from spaCy."""
 
 import threading
 import time
@@ -31,20 +31,18 @@ class Parse(NamedTuple):
 
 
 class Parser:
-    """Safe to share between threads."""
+    """spaCy's `model` without its `unused` components. Safe to share between threads."""
 
     spacy_seconds: ClassVar[float] = 0.0
     """The CPU time that all parsers have spent inside spaCy, for benchmarks."""
 
-    def __init__(self, *, lemmas: bool, dependencies: bool) -> None:
+    def __init__(self, model: str, unused: Sequence[str]) -> None:
         require_extra("methods", "spacy")
-        if find_spec(MODEL) is None:
+        if find_spec(model) is None:
             raise SaysoError(
-                f"this needs spaCy's English model. Run: python -m spacy download {MODEL}"
+                f"this needs a model of spaCy's. Run: python -m spacy download {model}"
             )
-        self._unused = ["ner", "senter"]
-        self._unused += [] if lemmas else ["attribute_ruler", "lemmatizer"]
-        self._unused += [] if dependencies else ["parser"]
+        self._model, self._unused = model, ["ner", "senter", *unused]
         self._lock = threading.Lock()
         self._restart()
 
@@ -64,7 +62,7 @@ class Parser:
     def _restart(self) -> None:
         import spacy
 
-        self._pipeline = spacy.load(MODEL, exclude=self._unused)
+        self._pipeline = spacy.load(self._model, exclude=self._unused)
         strings: Any = self._pipeline.vocab.strings
         self._string = cache(strings.__getitem__)
 
@@ -78,5 +76,6 @@ class Parser:
 
 @cache
 def parser(*, lemmas: bool, dependencies: bool) -> Parser:
-    """The process's one parser that gives tags, and these."""
-    return Parser(lemmas=lemmas, dependencies=dependencies)
+    """The process's one English parser that gives tags, and these."""
+    unused = [] if lemmas else ["attribute_ruler", "lemmatizer"]
+    return Parser(MODEL, unused if dependencies else [*unused, "parser"])

@@ -7,12 +7,15 @@ Each item of each pattern is a position, and a set of positions is the bits of a
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from functools import cache, lru_cache
+from typing import ClassVar, NamedTuple, Self
 
 from sayso.methods.suggestions.lexicon import Lexicon, Phrase
 
 _REMEMBERED = 1 << 15
+
+_Starts = dict[tuple[int, int], int]
+"""Where matches start, by a position and the number of words read."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Item:
     """A word or a lexicon entry that is among `names`; if `negated`, one word that is not."""
 
     size: ClassVar[int] = 1
+    depth: ClassVar[int] = 0
     may_be_empty: ClassVar[bool] = False
 
     names: frozenset[str]
@@ -30,14 +34,20 @@ class Item:
 class _Compound:
     parts: tuple["Pattern", ...]
     size: int
+    depth: int
     may_be_empty: bool
+
+    @classmethod
+    def _around(cls, parts: Sequence["Pattern"], may_be_empty: bool) -> Self:
+        size, depth = sum(part.size for part in parts), max(part.depth for part in parts)
+        return cls(tuple(parts), size, depth + 1, may_be_empty)
 
 
 class Chain(_Compound):
     @classmethod
     def of(cls, parts: Sequence["Pattern"]) -> "Pattern":
         empty = all(part.may_be_empty for part in parts)
-        return parts[0] if len(parts) == 1 else cls(tuple(parts), _size(parts), empty)
+        return parts[0] if len(parts) == 1 else cls._around(parts, empty)
 
 
 class Choice(_Compound):
@@ -49,13 +59,13 @@ class Choice(_Compound):
         if plain:
             parts.append(Item(frozenset().union(*(each.names for each in plain))))
         empty = any(part.may_be_empty for part in parts)
-        return parts[0] if len(parts) == 1 else cls(tuple(parts), _size(parts), empty)
+        return parts[0] if len(parts) == 1 else cls._around(parts, empty)
 
 
 class Maybe(_Compound):
     @classmethod
     def of(cls, part: "Pattern") -> "Pattern":
-        return cls((part,), part.size, True)
+        return part if part.may_be_empty else cls._around([part], True)
 
 
 Pattern = Item | _Compound
@@ -72,20 +82,24 @@ class Match(NamedTuple):
 class Automaton:
     def __init__(self, patterns: Sequence[Pattern], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._after: list[int] = []
-        self._before: list[int] = []
-        self._pattern_at: list[int] = []
+        self._pattern_at = [n for n, pattern in enumerate(patterns) for _ in range(pattern.size)]
+        self._after, self._before = [0] * len(self._pattern_at), [0] * len(self._pattern_at)
         self._by_name: dict[str, int] = defaultdict(int)
         self._negated = self._first = self._last = 0
-        for number, pattern in enumerate(patterns):
-            first, last = self._add(pattern)
-            self._first |= first
-            self._last |= last
-            self._pattern_at += [number] * pattern.size
-        # Entries of several words, by their last two.
+        for index, item in enumerate(item for pattern in patterns for item in _items(pattern)):
+            for name in item.names:
+                self._by_name[name] |= 1 << index
+            self._negated |= item.negated << index
+        index = 0
+        for pattern in patterns:
+            self._last |= _link(pattern, index, 1, 0, self._before)
+            index += pattern.size
+            self._first |= _link(pattern, index - 1, -1, 0, self._after)
+        # Entries of several words, by their last two. Those of the same classes share positions.
         self._phrases: dict[Phrase, list[tuple[Phrase, int]]] = defaultdict(list)
+        accepting = cache(lambda names: self._named(names) & ~self._negated)
         for phrase, names in lexicon.entries.items():
-            if len(phrase) > 1 and (positions := self._named(names) & ~self._negated):
+            if len(phrase) > 1 and (positions := accepting(frozenset(names))):
                 self._phrases[phrase[-2:]].append((phrase, positions))
         self._accepting = lru_cache(_REMEMBERED)(self._positions_accepting)
         self._following = lru_cache(_REMEMBERED)(self._positions_following)
@@ -96,6 +110,7 @@ class Automaton:
         # `reached[i]` holds the positions that can have read the word before `words[i]`.
         reached, ready, found = [0], self._first, []
         previous = ""
+        starts: _Starts = {}
         for end, word in enumerate(words, 1):
             positions = ready & accepting(word)
             if (previous, word) in phrases:
@@ -104,37 +119,10 @@ class Automaton:
             reached.append(positions)
             ready, previous = following(positions), word
             if ending := positions & self._last:
-                found += [
-                    Match(self._pattern_at[last], self._start(words, reached, last, end), end)
-                    for last in _bits(ending)
-                ]
+                for last in _bits(ending):
+                    start = self._start(words, reached, starts, last, end)
+                    found.append(Match(self._pattern_at[last], start, end))
         return found
-
-    def _add(self, pattern: Pattern) -> tuple[int, int]:
-        """Give the pattern its positions, and return those that can start it and end it."""
-        if isinstance(pattern, Item):
-            position = 1 << len(self._after)
-            self._after.append(0)
-            self._before.append(0)
-            for name in pattern.names:
-                self._by_name[name] |= position
-            self._negated |= position * pattern.negated
-            return position, position
-        first = last = 0
-        at_start = True
-        for part in pattern.parts:
-            part_first, part_last = self._add(part)
-            if not isinstance(pattern, Chain):
-                first, last = first | part_first, last | part_last
-                continue
-            for index in _bits(last):
-                self._after[index] |= part_first
-            for index in _bits(part_first):
-                self._before[index] |= last
-            first |= part_first * at_start
-            last = part_last | last * part.may_be_empty
-            at_start &= part.may_be_empty
-        return first, last
 
     def _named(self, names: Iterable[str]) -> int:
         positions = 0
@@ -156,9 +144,13 @@ class Automaton:
             if len(phrase) <= end and words[end - len(phrase) : end] == phrase:
                 yield end - len(phrase), positions
 
-    def _start(self, words: Phrase, reached: list[int], index: int, end: int) -> int:
+    def _start(
+        self, words: Phrase, reached: list[int], known: _Starts, index: int, end: int
+    ) -> int:
         """Where a match starts that is at position `index` after `end` words."""
-        while True:
+        trail = []
+        while (index, end) not in known:
+            trail.append((index, end))
             steps = [*self._phrases_ending(words, end), (end - 1, self._accepting(words[end - 1]))]
             starts = [start for start, positions in steps if positions >> index & 1]
             for start in starts:
@@ -166,11 +158,38 @@ class Automaton:
                     index, end = earlier.bit_length() - 1, start
                     break
             else:
-                return min(starts)
+                known[index, end] = min(starts)
+        known |= dict.fromkeys(trail, known[index, end])
+        return known[index, end]
 
 
-def _size(parts: Iterable[Pattern]) -> int:
-    return sum(part.size for part in parts)
+def _items(pattern: Pattern) -> Iterator[Item]:
+    waiting = [pattern]
+    while waiting:
+        if isinstance(part := waiting.pop(), Item):
+            yield part
+        else:
+            waiting += part.parts[::-1]
+
+
+def _link(pattern: Pattern, index: int, step: int, entries: int, links: list[int]) -> int:
+    """Read the pattern from position `index`, forwards or backwards as `step` is 1 or -1.
+
+    Sets in `links` the positions that can be read just before each of its own, where `entries` can
+    be read just before the whole. Returns the positions that can be read last.
+    """
+    if isinstance(pattern, Item):
+        links[index] = entries
+        return 1 << index
+    exits = 0
+    for part in pattern.parts[::step]:
+        part_exits = _link(part, index, step, entries, links)
+        index += step * part.size
+        if isinstance(pattern, Chain):
+            entries, exits = (entries, exits) if part.may_be_empty else (0, 0)
+            entries |= part_exits
+        exits |= part_exits
+    return exits
 
 
 def _bits(positions: int) -> Iterator[int]:

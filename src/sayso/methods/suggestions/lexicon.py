@@ -18,6 +18,8 @@ STATEMENT, QUESTION, END = "<statement>", "<question>", "<end>"
 _MARKER_CLASSES = {STATEMENT: {"START", "STATEMENT"}, QUESTION: {"START", "QUESTION"}, END: {"END"}}
 _GIVEN_CLASSES = {"START", "STATEMENT", "QUESTION", "END", "ANY", "WORD", "NUMBER"}
 _SHORTEST_STEM = 2
+# A variant may stand for earlier ones, so each line could double the length.
+_MOST_WORDS_OF_A_VARIANT = 20
 
 
 class Lexicon:
@@ -52,9 +54,8 @@ class Lexicon:
         if word in _MARKER_CLASSES:
             return _MARKER_CLASSES[word]
         found = {"ANY", *self.entries.get((word,), ())}
-        for ending, names in self.endings.items():
-            if word.endswith(ending) and len(word) >= len(ending) + _SHORTEST_STEM:
-                found |= names
+        for cut in range(_SHORTEST_STEM, len(word)):
+            found.update(self.endings.get(word[cut:], ()))
         if word[-1].isalnum():
             found.add("WORD")
         if word[0].isdigit():
@@ -66,7 +67,9 @@ class Lexicon:
         variants = [variant.strip().lower() for variant in written.split(",")]
         if not (standard.strip() and "=" not in standard and all(map(TOKEN.fullmatch, variants))):
             raise line.bad("write single words and what they stand for, as in `pls, plz = please`.")
-        self.variants |= dict.fromkeys(variants, self.phrase(standard))
+        if len(words := self.phrase(standard)) > _MOST_WORDS_OF_A_VARIANT:
+            raise line.bad(f"it stands for over {_MOST_WORDS_OF_A_VARIANT} words. Shorten it.")
+        self.variants |= dict.fromkeys(variants, words)
 
     def _add_entries(self, line: Line) -> None:
         name, _, written = (part.strip() for part in line.text.partition(":"))

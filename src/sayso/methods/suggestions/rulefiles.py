@@ -10,6 +10,7 @@ from sayso.methods.verdicts import plain
 
 BUILT_IN = Path(__file__).parent / "data" / "en"
 FORMAT_VERSION = 1
+_MOST_CHARACTERS = 2_000_000
 
 
 class Line(NamedTuple):
@@ -28,24 +29,35 @@ def read_lines(folder: Path | None, name: str) -> Iterator[Line]:
     `include built-in` stands for the built-in file.
     """
     path = folder / name if folder and (folder / name).exists() else BUILT_IN / name
+    size = 0
     for line in _joined(path):
+        lines = [line]
         match line.text.split():
             case ["include", "built-in"]:
-                yield from _joined(BUILT_IN / name)
+                lines = _joined(BUILT_IN / name)
             case ["format", version] if version != str(FORMAT_VERSION):
                 raise line.bad(f"this release reads format {FORMAT_VERSION}. Upgrade sayso.")
-            case _:
-                yield line
+        _check_size(path, line.number, size := size + sum(len(each.text) for each in lines))
+        yield from lines
 
 
 def _joined(path: Path) -> list[Line]:
-    lines: list[Line] = []
+    pieces: list[tuple[int, list[str]]] = []
+    size = 0
     for number, written in enumerate(Source(path).lines(), 1):
+        _check_size(path, number, size := size + len(written))
         text = plain(written)
         if not text or text.startswith("#") or text == f"format {FORMAT_VERSION}":
             continue
-        if written[0].isspace() and lines:
-            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {text}")
+        if written[0].isspace() and pieces:
+            pieces[-1][1].append(text)
         else:
-            lines.append(Line(path, number, text))
-    return lines
+            pieces.append((number, [text]))
+    return [Line(path, number, " ".join(texts)) for number, texts in pieces]
+
+
+def _check_size(path: Path, number: int, characters: int) -> None:
+    if characters > _MOST_CHARACTERS:
+        raise Line(path, number, "").bad(
+            f"with what it includes, the file has over {_MOST_CHARACTERS:,} characters. Shorten it."
+        )

@@ -1,6 +1,7 @@
 """`suggestion-rules`: Oostdijk and van Halteren's finite-state rules over word classes."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,11 +23,14 @@ class Rules:
     def __init__(self, folder: Path | None = None, min_score: float | None = None) -> None:
         self.lexicon = Lexicon(read_lines(folder, "lexicon.txt"))
         written = read_rules(read_lines(folder, "rules.txt"), self.lexicon)
+        if not written.rules:
+            warnings.warn(f"rules.txt in {folder} has no rule, so it finds nothing.", stacklevel=2)
         least = THRESHOLD if min_score is None else min_score
         self.rules = [rule for rule in written.rules.values() if rule.score >= least]
         self._guards = list(written.guards.values())
+        covered = [guard.covered(written.rules) for guard in self._guards]
         self._guards_of = [
-            [number for number, guard in enumerate(self._guards) if guard.covers(rule.name)]
+            [number for number, names in enumerate(covered) if rule.name in names]
             for rule in self.rules
         ]
         patterns = [rule.pattern for rule in self.rules] + [each.pattern for each in self._guards]
