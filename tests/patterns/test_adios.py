@@ -1,17 +1,19 @@
+import errno
 import random
 import runpy
 from collections import Counter
 from pathlib import Path
 
+import numba
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numba.core import caching
 
 from sayso.errors import SaysoError
-from sayso.patterns import learner
-from sayso.patterns.adios import state
+from sayso.patterns.adios import state, visiting
 from sayso.patterns.induction import learn_grammar
-from sayso.patterns.settings import AdiosSettings
+from sayso.patterns.settings import LONGEST_SENTENCE, AdiosSettings
 
 PlainAdios = runpy.run_path(str(Path(__file__).with_name("plain_adios.py")))["PlainAdios"]
 
@@ -139,6 +141,20 @@ def test_learners_differ_and_follow_the_seed_but_not_the_workers():
     assert sum(one.paths.values()) == 3 * len(sentences)
 
 
+def test_a_cache_that_cannot_be_written_stops_nothing(monkeypatch):
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+    assert visiting._entry_point(0).stats.cache_path is None
+
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.undo()
+    quick = numba.njit(lambda *_: 7)
+    monkeypatch.setattr(caching.NullCache, "save_overload", full_disk)
+    monkeypatch.setattr(visiting, "_visit", lambda: quick)
+    assert visiting.compiled_visit((), None)(0, 0, 0) == 7
+
+
 def test_patience_stops_early():
     sentences = ["unique words here", "other lone words", *DOORS]
     assert learn_grammar(sentences, AdiosSettings(patience=2)).patterns() == []
@@ -146,7 +162,7 @@ def test_patience_stops_early():
 
 
 def test_the_longest_sentence_is_learned_and_a_longer_one_refused():
-    longest = " ".join(f"w{n}" for n in range(learner.LONGEST_SENTENCE))
+    longest = " ".join(f"w{n}" for n in range(LONGEST_SENTENCE))
     assert learn_grammar([longest, *DOORS]).accepts(longest)
     with pytest.raises(SaysoError, match="sentence 2 has 2,001 words"):
         learn_grammar(["short", f"{longest} more"])

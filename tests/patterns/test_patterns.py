@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import random
 import subprocess
 import sys
@@ -170,6 +171,15 @@ def test_the_command_learns_saves_applies_and_compares(sayso, reviews_csv, surve
         ("critic", "poor"),
         ("critic", "awful"),
     }
+
+
+def test_patterns_are_saved_even_if_nobody_reads_the_output(reviews_csv, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = ["patterns", reviews_csv, "--key-terms", "1", "--save", "p.json"]
+    subprocess.run([sys.executable, "-m", "sayso", *arguments], cwd=tmp_path, stdout=writer)
+    os.close(writer)
+    assert Templates.load(tmp_path / "p.json").templates
 
 
 def test_the_command_explains_an_empty_result_even_when_quiet(sayso, reviews_csv):

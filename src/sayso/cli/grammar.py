@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 from sayso.cli import options
 from sayso.cli import patterns_options as shared
-from sayso.cli.terminal import counted, printable, progress_bar
+from sayso.cli.terminal import counted, printable, progress_bar, teller
 from sayso.errors import SaysoError
 from sayso.files.writers import Layout, Record, write_records
+from sayso.patterns.rules import words_in
 from sayso.patterns.settings import ADIOS_DEFAULTS, AdiosSettings
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def grammar(
     if parse and generate:
         raise SaysoError("give --parse or --generate, not both.")
     format = options.record_format(output, format)
-    shared.check_outputs([output, save, cfg], [file, load, parse])
+    options.check_outputs([output, save, cfg], [file, load, parse])
     settings = AdiosSettings(
         eta=eta,
         alpha=alpha,
@@ -80,7 +81,7 @@ def grammar(
         patience=patience,
     )
     to_parse = list(shared.lines(parse, encoding)) if parse else None
-    tell = shared.teller(quiet)
+    tell = teller(quiet)
     if file is None:
         learned = Grammar.load(str(load))
     else:
@@ -127,7 +128,7 @@ def _records(
     from sayso.patterns.grammar import bracketed
 
     def parsed(number: int, sentence: str) -> dict[str, Any]:
-        tree = learned.parse(sentence)
+        tree = learned.parse(words_in(sentence, f"line {number}"))
         values = number, sentence.strip(), tree is not None, tree and bracketed(tree)
         return dict(zip(_PARSE, values, strict=True))
 

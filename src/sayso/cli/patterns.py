@@ -10,7 +10,7 @@ from typer import Option
 
 from sayso.cli import options
 from sayso.cli import patterns_options as shared
-from sayso.cli.terminal import counted, progress_bar, say
+from sayso.cli.terminal import counted, progress_bar, say, teller
 from sayso.errors import SaysoError
 from sayso.files.columns import column_named
 from sayso.files.documents import Documents
@@ -76,7 +76,7 @@ def patterns(
     from sayso.patterns.templates import Templates
 
     format = options.record_format(output, format)
-    shared.check_outputs([output, save], [*(inputs or ()), apply])
+    options.check_outputs([output, save], [*(inputs or ()), apply])
     regime = Regime(
         increment=None if whole_clauses else increment,
         rounds=rounds,
@@ -90,7 +90,7 @@ def patterns(
     documents = options.open_inputs(
         inputs, text_column, id_column, input_format, encoding, quiet=quiet
     )
-    by, tell = by and _segment_column(by, documents), shared.teller(quiet)
+    by, tell = by and _segment_column(by, documents), teller(quiet)
     if templates is None:
         from sayso.patterns.survey import find_patterns
 
@@ -110,11 +110,15 @@ def patterns(
                 progress=advance,
             )
         templates = Templates.of(survey.best(top))
+    elif term:
+        templates = templates.for_terms(term)
+    # Saved before anything is printed, since a closed pipe ends the run.
+    if save and templates.templates:
+        templates.save(save)
+    if not apply:
         if not by:
             _write_patterns(survey, top, format, output)
         _say_found(survey, top or (None if format or by else _SHOWN_ON_A_TERMINAL), tell)
-    elif term:
-        templates = templates.for_terms(term)
     if by:
         _write_contrasts(templates, documents, by, format, output, tell)
     elif apply:
@@ -123,8 +127,6 @@ def patterns(
         tell(f"The saved patterns matched {counted(matches, 'time')} in {rows}.")
     if save and not templates.templates:
         raise SaysoError(f"there are no patterns to save, so {save} was not written.")
-    if save:
-        templates.save(save)
     shared.say_written([output, save], tell)
 
 

@@ -6,11 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from sayso.cli import options
-from sayso.cli.terminal import say
 from sayso.errors import SaysoError
 from sayso.files.source import Source
-from sayso.patterns.stored import check_writable
 
 ALPHA = "The level at which a drop is significant."
 WINDOW = "Words in a slot's context, itself included. Fewer give more classes."
@@ -23,16 +20,6 @@ Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")
 _TABLES = ("csv", "tsv", "json", "jsonl", "ndjson", "xlsx", "xls", "parquet")
 
 
-def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None]) -> None:
-    """Fail before any work is spent, and never write over an input or another output."""
-    given = [each for each in outputs if each]
-    if len({each.resolve() for each in given}) < len(given):
-        raise SaysoError("two outputs have the same name. Give each a file of its own.")
-    for output in given:
-        check_writable(output)
-        options.check_apart(output, [str(each) for each in inputs if each])
-
-
 def lines(file: str, encoding: str | None) -> Iterator[str]:
     source = Source(file, encoding)
     if source.suffix in _TABLES:
@@ -40,10 +27,6 @@ def lines(file: str, encoding: str | None) -> Iterator[str]:
             f"{file} is not plain text with a sentence a line. For exports, use `sayso patterns`."
         )
     return source.lines()
-
-
-def teller(quiet: bool) -> Callable[[str], None]:
-    return (lambda message: None) if quiet else say
 
 
 def say_written(outputs: Sequence[Path | None], tell: Callable[[str], None]) -> None:

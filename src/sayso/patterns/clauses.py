@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from sayso.errors import SaysoError
-from sayso.patterns.learner import LONGEST_SENTENCE
 from sayso.patterns.matching import Text
-from sayso.patterns.settings import WIDEST_SNIPPET
+from sayso.patterns.settings import LONGEST_SENTENCE, WIDEST_SNIPPET
 from sayso.patterns.tokens import BREAK, JOINER, Collection, Ints
 
 Term = tuple[str, ...]

@@ -17,6 +17,8 @@ from sayso.patterns.rules import Rule, Symbol, Tree, rule_name, words_in
 
 # Written out in full, nested patterns can grow exponentially.
 _LONGEST_NESTED = 1000
+_MOST_CHARACTERS_WRITTEN = 250_000_000
+_MOST_SYMBOLS_GENERATED = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +63,7 @@ class Grammar:
         chooser = random.Random(seed)
         paths, weights = list(self.paths), list(accumulate(self.paths.values()))
         for _ in range(number):
-            waiting, words = list(chooser.choices(paths, cum_weights=weights)[0][::-1]), []
-            while waiting:
-                if isinstance(symbol := waiting.pop(), str):
-                    words.append(symbol)
-                else:
-                    rule = self.rules[symbol]
-                    waiting += [chooser.choice(rule.parts)] if rule.is_class else rule.parts[::-1]
-            yield " ".join(words)
+            yield " ".join(self._expanded(chooser.choices(paths, cum_weights=weights)[0], chooser))
 
     def to_cfg(self) -> str:
         """The grammar as `nltk.CFG.fromstring` reads it, with the start symbol S."""
@@ -93,14 +88,33 @@ class Grammar:
     def load(cls, path: str | Path) -> Self:
         def read(content: Any) -> tuple[list[Rule], dict[tuple[Symbol, ...], int]]:
             rules: list[Rule] = []
-            for fields in content["rules"]:
+            for fields in stored.listed(content["rules"]):
                 rules.append(_checked_rule(fields, rules))
-            paths = {_checked(symbols, len(rules)): int(n) for n, symbols in content["paths"]}
+            paths = {
+                _checked(symbols, len(rules)): stored.count(weight)
+                for weight, symbols in stored.listed(content["paths"])
+            }
             if min(paths.values(), default=0) < 1:
                 raise ValueError("its paths are missing or have no weight")
             return rules, paths
 
         return cls(*stored.load(path, "grammar", read))
+
+    def _expanded(self, path: tuple[Symbol, ...], chooser: random.Random) -> list[str]:
+        waiting, words, symbols = list(path[::-1]), [], len(path)
+        while waiting:
+            if isinstance(symbol := waiting.pop(), str):
+                words.append(symbol)
+                continue
+            rule = self.rules[symbol]
+            parts = (chooser.choice(rule.parts),) if rule.is_class else rule.parts[::-1]
+            if (symbols := symbols + len(parts)) > _MOST_SYMBOLS_GENERATED:
+                raise SaysoError(
+                    f"a sentence of this grammar grew past {_MOST_SYMBOLS_GENERATED:,} symbols. "
+                    "Look for rules that multiply one another, or learn it again."
+                )
+            waiting += parts
+        return words
 
     @cached_property
     def _parser(self) -> Parser:
@@ -109,8 +123,14 @@ class Grammar:
     @cached_property
     def _notations(self) -> list[str]:
         notations: list[str] = []
+        written = 0
         for rule in self.rules:
             parts = [self._nested(part, notations) for part in rule.parts]
+            if (written := written + sum(map(len, parts))) > _MOST_CHARACTERS_WRITTEN:
+                raise SaysoError(
+                    f"written out, the patterns have over {_MOST_CHARACTERS_WRITTEN:,} characters. "
+                    "Learn with a wider --window, which gives smaller classes."
+                )
             is_class = rule.is_class
             notations.append(
                 notation.choice(sorted(parts)) if is_class else notation.sequence(parts)
@@ -145,9 +165,18 @@ class Grammar:
 
 def bracketed(tree: Tree | str) -> str:
     """A parse with a pair of brackets around the sentence and around each pattern."""
-    if isinstance(tree, str):
-        return notation.word(tree)
-    return notation.sequence(map(bracketed, tree.children))
+    # A parse can be as deep as its sentence is long, which is too deep for recursion.
+    nodes = [tree]
+    for node in nodes:
+        nodes += () if isinstance(node, str) else node.children
+    written: dict[int, str] = {}
+    for node in reversed(nodes):
+        written[id(node)] = (
+            notation.word(node)
+            if isinstance(node, str)
+            else notation.sequence(written[id(child)] for child in node.children)
+        )
+    return written[id(tree)]
 
 
 def _classes_in(parts: tuple[Symbol, ...], rules: Sequence[Rule]) -> list[tuple[Symbol, ...]]:
@@ -165,15 +194,18 @@ def _quoted(word: str) -> str:
 
 def _checked_rule(fields: Any, earlier: list[Rule]) -> Rule:
     parts = _checked(fields["parts"], len(earlier))
-    uses = tuple(tuple(map(int, each)) for each in fields["uses"])
+    uses = tuple(tuple(map(stored.count, each)) for each in stored.listed(fields["uses"]))
+    if not isinstance(fields["is_class"], bool):
+        raise ValueError(f"is_class of rule {len(earlier)} is neither true nor false")
     if not fields["is_class"] and [*map(len, uses)] != [*map(len, _classes_in(parts, earlier))]:
         raise ValueError(f"the uses of rule {len(earlier)} do not fit its classes")
-    return Rule(bool(fields["is_class"]), parts, int(fields["learner"]), int(fields["count"]), uses)
+    learner, count = stored.count(fields["learner"]), stored.count(fields["count"])
+    return Rule(fields["is_class"], parts, learner, count, uses)
 
 
 def _checked(symbols: Any, rules: int) -> tuple[Symbol, ...]:
     """A rule may name only earlier ones, which keeps the language finite."""
-    if not symbols or not all(
+    if not stored.listed(symbols) or not all(
         isinstance(s, str) or (type(s) is int and 0 <= s < rules) for s in symbols
     ):
         raise ValueError("a rule or a path is empty, or names a rule that does not precede it")

@@ -10,7 +10,7 @@ from sayso.errors import SaysoError
 from sayso.patterns.adios.state import FIRST_WORD
 from sayso.patterns.grammar import Grammar
 from sayso.patterns.jobs import Notify, Progress, Watch
-from sayso.patterns.learner import LONGEST_SENTENCE, Learned, learn
+from sayso.patterns.learner import Learned, learn
 from sayso.patterns.rules import Rule, Symbol, words_in
 from sayso.patterns.settings import AdiosSettings
 
@@ -57,13 +57,7 @@ def _numbered(sentences: Iterable[str | Sequence[str]]) -> tuple[list[tuple[int,
     numbers: dict[str, int] = {}
     numbered = []
     for line, sentence in enumerate(sentences, 1):
-        words = words_in(sentence)
-        if len(words) > LONGEST_SENTENCE:
-            raise SaysoError(
-                f"sentence {line} has {len(words):,} words, and the limit is "
-                f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
-            )
-        if words:
+        if words := words_in(sentence, f"sentence {line}"):
             numbered.append(
                 tuple([numbers.setdefault(w, FIRST_WORD + len(numbers)) for w in words])
             )

@@ -12,9 +12,6 @@ from sayso.patterns.adios.visiting import compiled_visit
 from sayso.patterns.jobs import Watch
 from sayso.patterns.settings import AdiosSettings
 
-LONGEST_SENTENCE = 2000
-"""In words. A path's table of counts grows with the square of its length."""
-
 # Compiled code cannot be interrupted, so it hands back control this often.
 _VISITS_AT_A_TIME = 1000
 _ENDLESS = 1 << 62

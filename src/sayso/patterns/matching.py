@@ -1,6 +1,6 @@
 """Finding and replacing flat patterns in an array of symbols."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -12,6 +12,11 @@ from sayso.patterns.tokens import BREAK, Ints
 Run = tuple[int, ...]
 Parts = Sequence[Sequence[Run]]
 """A flat pattern: from left to right, the alternatives of each part."""
+
+_NONE = np.zeros(0, np.intp)
+# In cells of the arrays of matches.
+_LEAST_WORK = 50_000_000
+_WORK_A_SYMBOL = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,25 +76,51 @@ class Text:
 
     def find(self, parts: Parts) -> Matches:
         """Every way in which the pattern matches, overlapping ones included."""
-        none = np.zeros(0, np.intp)
-        starts = np.concatenate([none, *map(self.places, {run[0] for run in parts[0]})])
-        found = Matches(starts[:, None], np.zeros((len(starts), 0), np.intp))
+        found = self._starts(parts[0])
         for runs in parts:
-            ends = np.ascontiguousarray(found.ends)
-            following, rows = self.symbols[ends], [none]
-            for run in runs:
-                fitting = np.flatnonzero(following == run[0])
-                for step in range(1, len(run)):
-                    fitting = fitting[self.symbols[ends[fitting] + step] == run[step]]
-                rows.append(fitting)
-            sizes = [len(each) for each in rows[1:]]
-            found = found.only(np.concatenate(rows))
-            lengths = np.repeat(np.array([len(run) for run in runs], np.intp), sizes)
-            found = Matches(
-                np.column_stack((found.bounds, found.ends + lengths)),
-                np.column_stack((found.choices, np.repeat(np.arange(len(runs)), sizes))),
-            )
+            found = self._extended(found, enumerate(runs))
         return found
+
+    def find_once(self, parts: Parts) -> Matches | None:
+        """As `find(parts).apart()`, for any pattern that someone may write. None if, even with one
+        way kept for each stretch, the work would be out of proportion to the text."""
+        found = self._starts(parts[0])
+        starts, work_left = len(found), _LEAST_WORK + _WORK_A_SYMBOL * len(self.symbols)
+        for runs in parts:
+            firsts = {run: number for number, run in reversed([*enumerate(runs)])}
+            if (work_left := work_left - found.bounds.size * len({*map(len, firsts)})) < 0:
+                return None
+            found = self._extended(found, sorted(zip(firsts.values(), firsts, strict=True)))
+            if not len(found):
+                break
+            if len(found) > starts:
+                stretch = found.starts * len(self.symbols) + found.ends
+                found = found.only(np.sort(np.unique(stretch, return_index=True)[1]))
+        return found.apart()
+
+    def _starts(self, runs: Sequence[Run]) -> Matches:
+        starts = np.concatenate([_NONE, *map(self.places, {run[0] for run in runs})])
+        return Matches(starts[:, None], np.zeros((len(starts), 0), np.intp))
+
+    def _extended(self, found: Matches, runs: Iterable[tuple[int, Run]]) -> Matches:
+        """The matches that go on with one of `runs`, each of which comes with its number."""
+        ends = np.ascontiguousarray(found.ends)
+        following, rows, taken = self.symbols[ends], [_NONE], []
+        for number, run in runs:
+            fitting = np.flatnonzero(following == run[0])
+            for step in range(1, len(run)):
+                if not len(fitting):
+                    break
+                fitting = fitting[self.symbols[ends[fitting] + step] == run[step]]
+            rows.append(fitting)
+            taken.append((number, len(run)))
+        sizes = [len(each) for each in rows[1:]]
+        numbers, lengths = np.repeat(np.array(taken, np.intp).reshape(-1, 2), sizes, axis=0).T
+        found = found.only(np.concatenate(rows))
+        return Matches(
+            np.column_stack((found.bounds, found.ends + lengths)),
+            np.column_stack((found.choices, numbers)),
+        )
 
     def substituted(self, parts: Parts, symbol: int) -> tuple["Text", Ints]:
         """The text with `symbol` in place of each match, and where each of its symbols began."""

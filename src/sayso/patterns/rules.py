@@ -4,6 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sayso.errors import SaysoError
+from sayso.patterns.settings import LONGEST_SENTENCE
+
 Symbol = str | int
 """A word, or the number of an earlier rule."""
 
@@ -35,7 +38,12 @@ def rule_name(rules: tuple[Rule, ...], number: int) -> str:
     return f"{'E' if rules[number].is_class else 'P'}{number}"
 
 
-def words_in(sentence: str | Sequence[str]) -> list[str]:
+def words_in(sentence: str | Sequence[str], name: str = "the sentence") -> list[str]:
     """A string is split on spaces. An accent is the same whether it is composed or not."""
     words = sentence.split() if isinstance(sentence, str) else sentence
+    if len(words) > LONGEST_SENTENCE:
+        raise SaysoError(
+            f"{name} has {len(words):,} words, and the limit is {LONGEST_SENTENCE:,}. "
+            "Put each sentence on a line of its own."
+        )
     return [unicodedata.normalize("NFC", word) for word in words]

@@ -8,6 +8,8 @@ MODES = ("a", "b")
 PAIRINGS = ("larger", "mean")
 SCHEDULES = ("pooled", "phased")
 WIDEST_WINDOW = 20
+LONGEST_SENTENCE = 2000
+"""In words. A path's table of counts grows with the square of its length."""
 INCREMENTS = (2, 3, 4)
 WIDEST_SNIPPET = 12
 

@@ -6,25 +6,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sayso.errors import SaysoError
-from sayso.files.atomic import replacing
+from sayso.files.atomic import check_writable, replacing
 from sayso.files.source import Source
 
 Loaded = TypeVar("Loaded")
 
 FORMAT_VERSION = 1
+_TOO_MANY = 10**12
+_MOST_BYTES = {"grammar": 250_000_000, "patterns": 10_000_000}
 
 
 def write_text(path: str | Path, text: str) -> None:
     check_writable(Path(path))
     with replacing(Path(path)) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-
-
-def check_writable(path: Path) -> None:
-    if path.is_dir():
-        raise SaysoError(f"{path} is a folder. Give a file's name.")
-    if not path.parent.is_dir():
-        raise SaysoError(f"cannot write {path}: there is no such folder. Choose another.")
+        # A lone surrogate is written as JSON's escape for it.
+        draft.write_text(text, "utf-8", "backslashreplace", newline="\n")
 
 
 def save(path: str | Path, kind: str, content: Mapping[str, list[Any]]) -> None:
@@ -43,11 +39,12 @@ def load(path: str | Path, kind: str, build: Callable[[Any], Loaded]) -> Loaded:
     """`build` raises ValueError, LookupError or TypeError for content that it cannot use."""
     if Path(path).is_dir():
         raise SaysoError(f"{path} is a folder. Give a file that `sayso {kind} --save` wrote.")
+    text = Source(path).text(_MOST_BYTES[kind], "Save less in one file.")
     try:
-        content = json.loads("".join(Source(path).lines()))
+        content = json.loads(text)
         if content["kind"] != kind:
             raise ValueError(f"it holds {content['kind']}")
-        if content["format_version"] > FORMAT_VERSION:
+        if count(content["format_version"]) > FORMAT_VERSION:
             raise SaysoError(
                 f"{path} is in format {content['format_version']}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade sayso."
@@ -56,6 +53,19 @@ def load(path: str | Path, kind: str, build: Callable[[Any], Loaded]) -> Loaded:
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise SaysoError(
-            f"{path} is damaged, or was not written by `sayso {kind} --save`: {cause}. "
-            "Mend it or save it again."
+            f"{path} is damaged, or was not written by `sayso {kind} --save`: "
+            f"{cause!s:.200}. Mend it or save it again."
         ) from error
+
+
+def listed(value: Any) -> list[Any]:
+    """Python would go through a string or an object as readily as through a list."""
+    if not isinstance(value, list):
+        raise TypeError(f"{json.dumps(value):.60} should be a list")
+    return value
+
+
+def count(value: Any) -> int:
+    if type(value) is not int or not 0 <= value < _TOO_MANY:
+        raise ValueError(f"{json.dumps(value):.60} is not a count")
+    return value

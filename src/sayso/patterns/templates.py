@@ -1,5 +1,6 @@
 """Patterns kept for later, and applied to new text to extract what fills their slots."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from itertools import groupby, islice
@@ -11,10 +12,11 @@ from sayso.patterns import stored
 from sayso.patterns.matching import Text
 from sayso.patterns.reading import Texts, documents_of
 from sayso.patterns.results import Survey
-from sayso.patterns.tokens import NUMBER, YEAR, Collection, words_of
+from sayso.patterns.tokens import ELISIONS, NUMBER, YEAR, Collection, words_of
 from sayso.records import LANGUAGES, Document, Span
 
 _BATCH = 5000
+_AFTER_ELISION = re.compile(r"(?<=['’`´]) ")
 _AS_DIGITS = {YEAR: "2000", NUMBER: "0"}
 
 
@@ -93,7 +95,9 @@ class Templates:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        return stored.load(path, "patterns", lambda saved: cls(map(_checked, saved["templates"])))
+        return stored.load(
+            path, "patterns", lambda saved: cls(map(_checked, stored.listed(saved["templates"])))
+        )
 
     def for_terms(self, terms: Iterable[str]) -> Self:
         known = {words_of(each.term, "en"): each.term for each in self.templates}
@@ -128,7 +132,11 @@ class Templates:
                 [tuple(map(collection.number, each.split())) for each in part]
                 for part in template.parts
             ]
-            found = texts[template.lang].find(parts).apart()
+            if (found := texts[template.lang].find_once(parts)) is None:
+                raise SaysoError(
+                    f"the pattern {template.pattern:.100} fits the text in too many overlapping "
+                    "ways. Give it fewer parts, or alternatives that do not repeat one another."
+                )
             documents = collection.documents_at(found.starts).tolist()
             for row in zip(documents, found.bounds.tolist(), found.choices.tolist(), strict=True):
                 places.append((*row, number))
@@ -175,11 +183,16 @@ def _checked(saved: Any) -> Template:
         raise ValueError(f"there is no language '{lang}'")
 
     def spelled(alternative: str) -> str:
-        as_digits = [_AS_DIGITS.get(word, word) for word in str.split(alternative)]
+        if not isinstance(alternative, str):
+            raise TypeError(f"{saved['pattern']} has an alternative that is not text")
+        text = " ".join([*(_AS_DIGITS.get(word, word) for word in alternative.split()), "x"])
         # An elided word, such as l', is one only before another.
-        return " ".join(words_of(" ".join([*as_digits, "x"]).replace("' ", "'"), lang)[:-1])
+        text = _AFTER_ELISION.sub("", text) if lang in ELISIONS else text
+        return " ".join(words_of(text, lang)[:-1])
 
-    parts = tuple(tuple(map(spelled, list.copy(part))) for part in saved["parts"])
+    parts = tuple(
+        tuple(map(spelled, stored.listed(part))) for part in stored.listed(saved["parts"])
+    )
     if not parts or not all(part and all(part) for part in parts):
         raise ValueError(f"{saved['pattern']} has an empty part")
     return Template(str(saved["term"]), lang, str(saved["pattern"]), parts)

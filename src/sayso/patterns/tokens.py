@@ -26,7 +26,7 @@ JOINER = "_"
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _LETTERS = rf"[^\W_]++{_LETTER}*+"
 _APOSTROPHE = "['’`´]"
-_ELISIONS = {"fr", "it"}
+ELISIONS = {"fr", "it"}
 _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
 _IS_WORD = re.compile(r"@?[^\W_]|[$€£%&]")
 _PLAIN_APOSTROPHES = str.maketrans("’`´", "'''")
@@ -36,7 +36,7 @@ _PLAIN_APOSTROPHES = str.maketrans("’`´", "'''")
 def _token(lang: str) -> re.Pattern[str]:
     """A word, or anything else that is visible and ends a clause."""
     elided = rf"(?:{_APOSTROPHE}(?=[^\W_]))?"
-    tail = elided if lang in _ELISIONS else rf"(?:{_APOSTROPHE}{_LETTERS})*+"
+    tail = elided if lang in ELISIONS else rf"(?:{_APOSTROPHE}{_LETTERS})*+"
     return re.compile(
         r"(?:https?://|www\.)\S++"
         r"|(?<![\d.,:])\d++(?:[.,:]\d++)++(?![^\W_])"

@@ -2,6 +2,7 @@
 
 import threading
 import zlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,11 @@ def _entry_point(sources: int) -> Any:
             tally.clock += touched > 0
         return sources
 
-    return numba.njit(cache=True, nogil=True, **OPTIONS)(visit)
+    compiled = numba.njit(nogil=True, **OPTIONS)(visit)
+    # Where no folder may be written, as in a read-only container, each run compiles.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 @cache
@@ -91,6 +96,7 @@ def compiled_visit(state: State, notify: Notify | None) -> Any:
     with _COMPILING:
         visit = _visit()
         if not visit.signatures:
-            with event.install_listener("numba:compile", _Announcer(notify)):
+            # Compiled code works even if the disk has no room to keep it.
+            with event.install_listener("numba:compile", _Announcer(notify)), suppress(OSError):
                 visit(*state, 0, 0, 0)
     return visit
