@@ -67,7 +67,7 @@ def test_a_finder_is_scored_only_on_the_kind_that_it_seeks(tmp_path, capsys):
         ({"errors": "errors.pdf"}, "End it in .html"),
         ({"errors": "labels.jsonl"}, "also an input"),
         ({"errors": "nowhere/errors.html"}, "there is no folder"),
-        ({"errors": "same.csv", "output": "same.csv"}, "the same file"),
+        ({"errors": "same.csv", "output": "same.csv"}, "the same name"),
         ({"ranks": "ranks.csv"}, "two models or more|'methods' extra"),
     ],
 )

@@ -68,12 +68,11 @@ def evaluate(
     from sayso.evaluation.crossvalidation import Training
     from sayso.evaluation.harness import Harness
     from sayso.evaluation.labels import read_chosen
-    from sayso.evaluation.trials import LAYOUT
 
     models = list(dict.fromkeys(model or ["default"]))
     format = options.record_format(output, format)
     ranks_format = output_format(ranks, None)
-    _check_outputs([path for path in (output, errors, ranks) if path], labels)
+    options.check_outputs([output, errors, ranks], labels)
     if errors:
         mistakes.mistakes_format(errors)
     if ranks or rank_by:
@@ -87,40 +86,36 @@ def evaluate(
         trials = harness.run(sentences, advance)
     _say_scope(sentences, trials, warn_of_train=split is None and bool(harness.finders))
     rows = [row for each in trials for row in each.rows(prevalence, resamples=resamples, seed=seed)]
+    # Files are written before anything is printed, since a closed pipe ends the run.
+    if errors:
+        say(f"Wrote {counted(mistakes.write_mistakes(trials, errors), 'error')} to {errors}.")
+    order, unranked = None, None
+    try:
+        order = ranking.rank_trials(trials, rank_by, prevalence) if len(trials) > 1 else None
+    except SaysoError as error:
+        unranked = error
+    if order and ranks_format:
+        write_records(order.rows(), ranking.LAYOUT, ranks_format, ranks)
+        say(f"Wrote {ranks}.")
+    _write_scores(rows, format, output)
+    if order:
+        with redirect_stdout(sys.stderr if format else sys.stdout):
+            _show_ranking(order)
+    elif unranked and (ranks or rank_by):
+        raise unranked
+    elif unranked:
+        say(f"Not ranked: {unranked}")
+
+
+def _write_scores(rows: list[dict[str, Any]], format: str | None, output: Path | None) -> None:
+    from sayso.evaluation.trials import LAYOUT
+
     if format:
         write_records(rows, LAYOUT, format, output)
     else:
         _show_scores(rows)
     if output:
         say(f"Wrote {output}.")
-    if errors:
-        say(f"Wrote {counted(mistakes.write_mistakes(trials, errors), 'error')} to {errors}.")
-    if len(trials) < 2:
-        return
-    try:
-        order = ranking.rank_trials(trials, rank_by, prevalence)
-    except SaysoError as error:
-        if ranks or rank_by:
-            raise
-        say(f"Not ranked: {error}")
-        return
-    with redirect_stdout(sys.stderr if format else sys.stdout):
-        _show_ranking(order)
-    if ranks_format:
-        write_records(order.rows(), ranking.LAYOUT, ranks_format, ranks)
-        say(f"Wrote {ranks}.")
-
-
-def _check_outputs(paths: Sequence[Path], labels: list[str]) -> None:
-    """Cross-validation can take hours, so a place that cannot be written is refused first."""
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise SaysoError("-o, --errors and --ranks name the same file. Give each its own.")
-    for path in paths:
-        options.check_apart(path, labels)
-        if path.is_dir():
-            raise SaysoError(f"{path} is a folder. Give a file's name.")
-        if not path.parent.is_dir():
-            raise SaysoError(f"cannot write {path}: there is no folder {path.parent}. Make it.")
 
 
 def _say_scope(

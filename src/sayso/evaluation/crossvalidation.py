@@ -5,12 +5,13 @@ import json
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import sayso
 from sayso.errors import SaysoError
+from sayso.evaluation.fields import label_fields, labels_from
 from sayso.evaluation.scoring import scorable
 from sayso.evaluation.trials import Trial
 from sayso.files.atomic import replacing
@@ -18,7 +19,7 @@ from sayso.methods.conditions.variants import VARIANTS
 from sayso.mining.finder import kinds_of, load_finder
 from sayso.mining.folders import read_manifest
 from sayso.mining.miner import languages_of
-from sayso.records import Label, LabelledSentence
+from sayso.records import LabelledSentence
 from sayso.training import methods
 from sayso.training.splits import split_labels
 
@@ -71,7 +72,7 @@ class Fold:
             return None
         try:
             return self._outcome(json.loads(path.read_bytes()))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise SaysoError(f"{path} is damaged. Delete it, and that fold runs again.") from error
 
     def _train_and_answer(self) -> dict[str, Any]:
@@ -98,12 +99,12 @@ class Fold:
             "epochs": manifest.get("epochs"),
             "languages": languages_of(finder),
             "kinds": kinds_of(finder),
-            "found": [[asdict(label) for label in labels] for labels in trial.found],
+            "found": [*map(label_fields, trial.found)],
         }
 
     def _outcome(self, record: dict[str, Any]) -> Outcome:
         tested = scorable(self._tested(), record["languages"], record["kinds"])
-        found = [[*map(_label, row)] for _, row in zip(tested, record["found"], strict=True)]
+        found = [[*labels_from(row)] for _, row in zip(tested, record["found"], strict=True)]
         return Outcome(Trial(self.method, tested, found), record["seconds"], record["epochs"])
 
     def _tested(self) -> list[LabelledSentence]:
@@ -125,8 +126,3 @@ class Fold:
 
 def _changed_at(path: Path) -> list[int]:
     return [each.stat().st_mtime_ns for each in (path, *sorted(path.rglob("*"))) if each.is_file()]
-
-
-def _label(fields: dict[str, Any]) -> Label:
-    cue, claim = (fields[name] and tuple(fields[name]) for name in ("cue", "claim"))
-    return replace(Label(**fields), cue=cue, claim=claim)

@@ -94,9 +94,11 @@ def match_spans(gold: Sequence[Label], found: Sequence[Label]) -> list[tuple[Lab
         if one.kind == other.kind and (share := overlap(_extent(one), _extent(other))) >= 0.5
     ]
     partners: dict[int, int] = {}
+    taken = set()
     for _, gold_index, found_index in sorted(pairs):
-        if gold_index not in partners and found_index not in partners.values():
+        if gold_index not in partners and found_index not in taken:
             partners[gold_index] = found_index
+            taken.add(found_index)
     return [(gold[one], found[other]) for one, other in partners.items()]
 
 
@@ -140,13 +142,15 @@ def words_of(sentence: LabelledSentence) -> list[Extent]:
 
 
 def iob_tags(words: Sequence[Extent], labels: Sequence[Label]) -> str:
-    """A tag a word. Where spans overlap, the one that starts first keeps the shared words."""
+    """A tag for each of `words`, which are in order. Of spans that share words, the first wins."""
     tags = ["O"] * len(words)
+    index = 0
     for label in sorted(labels, key=lambda each: (each.start, -each.end)):
         tag = "B"
-        for index, (start, end) in enumerate(words):
-            if start < label.end and end > label.start and tags[index] == "O":
+        while index < len(words) and words[index][0] < label.end:
+            if words[index][1] > label.start:
                 tags[index], tag = tag, "I"
+            index += 1
     return "".join(tags)
 
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sayso.errors import SaysoError, check_choice
+from sayso.evaluation.folds import repeat_key
 from sayso.evaluation.measures import match_spans
 from sayso.evaluation.scoring import predict
-from sayso.labelling.entries import Sentence, storable, text_key
+from sayso.labelling.entries import Sentence, storable
 from sayso.labelling.plan import Plan
 from sayso.mining.finder import Finder, load_finder
 from sayso.mining.miner import languages_of, split_document
@@ -31,7 +32,7 @@ def choose(
     """A task's sentences in the order to label them, and notes on what was left out.
 
     The sample is drawn before the model reads anything, and spread evenly among the doubtful
-    sentences, so that stopping early leaves some of both. `known` holds `text_key`s to avoid.
+    sentences, so that stopping early leaves some of both. `known` holds `repeat_key`s to avoid.
     """
     finder = load_finder(plan.model)
     pool, notes = _candidates(documents, plan, languages_of(finder), known)
@@ -73,7 +74,7 @@ def _candidates(
         if source.lang not in languages:
             foreign[source.lang] += 1
         for span in source.sentences:
-            key = text_key(span.text)
+            key = repeat_key(span.text)
             if key in known:
                 repeated += 1
             elif key not in distinct and any(map(str.isalpha, key)):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.evaluation.fields import label_fields
 from sayso.labelling.agreement import needs_review
 from sayso.labelling.entries import (
     ADMINISTRATOR,
@@ -13,7 +14,6 @@ from sayso.labelling.entries import (
     Sentence,
     Task,
     checked_labels,
-    label_fields,
 )
 from sayso.labelling.store import Store
 

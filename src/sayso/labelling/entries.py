@@ -1,8 +1,8 @@
 """What a store holds: people, tasks, sentences and answers."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.errors import SaysoError
@@ -12,7 +12,6 @@ ADMINISTRATOR = 1
 REVIEW = 0
 """Stands as the person behind the administrator's last word on a sentence."""
 
-_NOT_WORD = re.compile(r"\W+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -65,26 +64,9 @@ class Answer:
     revision: int = 0
 
 
-def text_key(text: str) -> str:
-    """Equal for sentences that differ only in case, spacing and punctuation."""
-    return _NOT_WORD.sub(" ", text.casefold()).strip()
-
-
 def storable(text: str) -> str:
     """The text, at the same length, without the lone surrogates that JSON can carry."""
     return _SURROGATE.sub("\ufffd", text)
-
-
-def label_fields(labels: Iterable[Label]) -> list[dict[str, Any]]:
-    return [asdict(label) for label in labels]
-
-
-def labels_from(fields: Iterable[Mapping[str, Any]]) -> tuple[Label, ...]:
-    """The inverse of `label_fields`, after a trip through JSON."""
-    return tuple(
-        Label(**{**each, **{name: tuple(each[name]) for name in ("cue", "claim") if each[name]}})
-        for each in fields
-    )
 
 
 def checked_labels(fields: Any, text: str, kinds: tuple[str, ...]) -> tuple[Label, ...]:

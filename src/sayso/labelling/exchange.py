@@ -1,18 +1,15 @@
 """Labels into and out of a store, as JSON Lines or IOB."""
 
-import gzip
-import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError, check_choice
-from sayso.files.atomic import replacing
 from sayso.files.documents import read_documents
 from sayso.files.labelled import labelled_record, read_labelled
 from sayso.files.source import format_suffix
-from sayso.files.writers import write_records
+from sayso.files.writers import output_stream, write_records
 from sayso.labelling.agreement import settle
 from sayso.labelling.entries import ADMINISTRATOR, Answer, Sentence, Task, storable
 from sayso.labelling.iob import iob_lines, read_iob
@@ -23,6 +20,9 @@ FORMATS = ("jsonl", "iob")
 _FORMAT_BY_SUFFIX = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl"}
 _FORMAT_BY_SUFFIX |= dict.fromkeys(("iob", "iob2", "bio", "conll", "tsv", "txt"), "iob")
 _OWN_FIELDS = ("id", "text", "lang", "spans", "split", "kinds", "labels")
+_MOST_IMPORTED = 200_000
+_LONGEST_TEXT = 100_000
+_MOST_SPANS = 1000
 _LEFT_OUT = {
     "unsure": "Left out as unsure: {:,}. Review them on the overview page.",
     "disputed": "Disputed, so written with only what the labellers agree on: {:,}. Review them.",
@@ -35,9 +35,11 @@ Row = tuple[LabelledSentence, Mapping[str, Any]]
 def read_import(path: Path, kinds: Sequence[str] = KINDS) -> list[tuple[Sentence, Answer]]:
     """A file's sentences, with their labels as the administrator's answers."""
     if _FORMAT_BY_SUFFIX.get(format_suffix(path)) == "iob":
-        rows: list[Row] = [(sentence, {}) for sentence in read_iob(path, kinds)]
+        rows: list[Row] = [(sentence, {}) for sentence in read_iob(path, kinds, _MOST_IMPORTED + 1)]
+        _check_number(path, len(rows))
     else:
-        documents = [document for document in read_documents(path) if document.text.strip()]
+        _check_number(path, len(read := read_documents(path)))
+        documents = [document for document in read if document.text.strip()]
         if bare := [document for document in documents if "spans" not in document.meta]:
             raise SaysoError(
                 f"{path}, row {bare[0].id}: it has no `spans` to import. "
@@ -47,6 +49,12 @@ def read_import(path: Path, kinds: Sequence[str] = KINDS) -> list[tuple[Sentence
         rows = [*zip(sentences, (document.meta for document in documents), strict=True)]
     if not rows:
         raise SaysoError(f"there are no labelled sentences in {path}.")
+    for sentence, _ in rows:
+        if len(sentence.text) > _LONGEST_TEXT or len(sentence.labels) > _MOST_SPANS:
+            raise SaysoError(
+                f"{path}, sentence {sentence.id:.60}: it has over {_LONGEST_TEXT:,} characters or "
+                f"{_MOST_SPANS:,} spans. Divide it into sentences."
+            )
     return [
         (
             Sentence(
@@ -64,6 +72,11 @@ def read_import(path: Path, kinds: Sequence[str] = KINDS) -> list[tuple[Sentence
         )
         for sentence, meta in rows
     ]
+
+
+def _check_number(path: Path, sentences: int) -> None:
+    if sentences > _MOST_IMPORTED:
+        raise SaysoError(f"{path} has over {_MOST_IMPORTED:,} sentences. Import it in parts.")
 
 
 def export_format(path: Path | None, format: str | None) -> str:
@@ -85,7 +98,8 @@ def export(store: Store, tasks: Sequence[Task], path: Path | None, format: str |
         write_records((_record(*row) for row in rows), {}, format, path)
     else:
         kinds = [kind for kind in KINDS if any(kind in task.kinds for task in tasks)]
-        _write_lines(iob_lines((sentence for sentence, _ in rows), kinds), path)
+        with output_stream(path) as stream:
+            stream.writelines(map(str.encode, iob_lines((each for each, _ in rows), kinds)))
         notes.append("IOB has no room for types, cues, claims or nested spans. JSON Lines has.")
     splits = Counter(sentence.split or "train" for sentence, _ in rows)
     listed = ", ".join(f"{number:,} {split}" for split, number in splits.most_common())
@@ -127,15 +141,3 @@ def _is_covered(sentence: LabelledSentence, kinds: frozenset[str] | None) -> boo
 def _record(sentence: LabelledSentence, extra: Mapping[str, Any]) -> dict[str, Any]:
     partial = {} if sentence.complete else {"labels": "partial"}
     return {**labelled_record(sentence), **partial, **extra}
-
-
-def _write_lines(lines: Iterable[str], path: Path | None) -> None:
-    content = "".join(lines).encode()
-    if path is None:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
-        return
-    if path.is_dir():
-        raise SaysoError(f"{path} is a folder. Give a file's name.")
-    with replacing(path) as draft:
-        draft.write_bytes(gzip.compress(content) if path.suffix.lower() == ".gz" else content)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from sayso.errors import SaysoError
@@ -15,11 +16,16 @@ from sayso.text.language import detect_language
 
 _FIELD = re.compile(r"# ?(\w+) ?= ?(.*)")
 _TAG = re.compile(r"[O_]|([BI])(?:-(.+))?")
+_WORD = re.compile(r"\w+")
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+# Of one sentence's lines. Text with no blank line in it is stopped here, before it fills memory.
+_MOST_CHARACTERS = 2_000_000
 
 
 @dataclass
 class _Block:
+    first_line: int
+    characters: int = 0
     fields: dict[str, str] = field(default_factory=dict)
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)
 
@@ -30,7 +36,7 @@ def iob_lines(sentences: Iterable[LabelledSentence], kinds: Sequence[str]) -> It
         fields = {
             "id": _quoted(sentence.id),
             "lang": sentence.lang,
-            "split": sentence.split,
+            "split": sentence.split and _bare_or_quoted(sentence.split),
             "kinds": " ".join(kind for kind in KINDS if kind in sentence.complete) or "none",
             "text": _quoted(sentence.text),
         }
@@ -48,32 +54,49 @@ def iob_lines(sentences: Iterable[LabelledSentence], kinds: Sequence[str]) -> It
         yield "\n"
 
 
-def read_iob(path: Path, kinds: Sequence[str] = KINDS) -> list[LabelledSentence]:
-    """A bare B or I stands for the only one of `kinds`.
+def read_iob(
+    path: Path, kinds: Sequence[str] = KINDS, most: int | None = None
+) -> list[LabelledSentence]:
+    """The first `most` sentences, or all. A bare B or I stands for the only one of `kinds`.
 
     Without a `# text` comment, a sentence is its words with spaces between them.
     """
-    blocks = [block for block in _blocks(path) if block.rows]
-    read = [_sentence(path, number, block, kinds) for number, block in enumerate(blocks, 1)]
+    read, lists_kinds = [], []
+    for number, block in enumerate(islice(filter(_has_words, _blocks(path)), most), 1):
+        read.append(_sentence(path, number, block, kinds))
+        lists_kinds.append("kinds" in block.fields)
     mentioned = frozenset(label.kind for each in read for label in each.labels) or frozenset(kinds)
     return [
-        sentence if "kinds" in block.fields else replace(sentence, complete=mentioned)
-        for block, sentence in zip(blocks, read, strict=True)
+        sentence if is_listed else replace(sentence, complete=mentioned)
+        for sentence, is_listed in zip(read, lists_kinds, strict=True)
     ]
 
 
+def _has_words(block: _Block) -> bool:
+    return bool(block.fields.get("text", "").strip()) or any(word for _, word, _ in block.rows)
+
+
 def _blocks(path: Path) -> Iterator[_Block]:
-    block = _Block()
+    block = _Block(1)
     for number, raw in enumerate(Source(path).lines(), 1):
         line = raw.rstrip()
         if not line or line.startswith("-DOCSTART-"):
             yield block
-            block = _Block()
+            block = _Block(number + 1)
             continue
+        block.characters += len(line)
+        if block.characters > _MOST_CHARACTERS:
+            raise SaysoError(
+                f"{path}, line {block.first_line}: this sentence's lines have over "
+                f"{_MOST_CHARACTERS:,} characters. Put a blank line after each sentence."
+            )
         word, *tags = (cell.strip() for cell in line.split("\t" if "\t" in line else None))
-        if comment := _FIELD.fullmatch(line):
+        is_tagged = bool(tags) and all(map(_TAG.fullmatch, tags))
+        # A word can look like a comment, as #a=b does.
+        comment = None if is_tagged and "\t" in line and " " not in word else _FIELD.fullmatch(line)
+        if comment:
             block.fields[comment[1]] = _unquoted(comment[2])
-        elif tags and all(map(_TAG.fullmatch, tags)):
+        elif is_tagged:
             block.rows.append((number, word, tags))
         elif not line.startswith("#") or "\t" in line:
             raise SaysoError(
@@ -91,7 +114,7 @@ def _sentence(path: Path, number: int, block: _Block, kinds: Sequence[str]) -> L
     end = 0
     for line, word, tags in block.rows:
         if (start := text.find(word, end)) < 0:
-            raise SaysoError(f"{path}, line {line}: '{word}' is not next in the `# text` above it.")
+            raise SaysoError(f"{path}, line {line}: '{word:.60}' is not next in its `# text`.")
         end = start + len(word)
         earlier, open_spans = open_spans, {}
         for column, tag in enumerate(tags):
@@ -100,8 +123,8 @@ def _sentence(path: Path, number: int, block: _Block, kinds: Sequence[str]) -> L
             name = tag[2:].lower() or (kinds[0] if len(kinds) == 1 else "")
             if name not in (*KINDS, *KIND_BY_TYPE):
                 raise SaysoError(
-                    f"{path}, line {line}: '{tag}' names no kind. Write B-{KINDS[0]} and so on, "
-                    "or say what a bare B means with --kind."
+                    f"{path}, line {line}: '{tag:.60}' names no kind. Write B-{KINDS[0]} and so "
+                    "on, or say what a bare B means with --kind."
                 )
             earlier_name, place = earlier.get(column, ("", 0))
             if tag[0] == "I" and earlier_name == name:
@@ -110,15 +133,34 @@ def _sentence(path: Path, number: int, block: _Block, kinds: Sequence[str]) -> L
                 place, type_name = len(labels), name if name in KIND_BY_TYPE else None
                 labels.append(Label(KIND_BY_TYPE.get(name, name), start, end, type_name))
             open_spans[column] = name, place
+    if untagged := _WORD.search(text, end):
+        raise SaysoError(
+            f"{path}, line {block.first_line}: the tags of this sentence stop before "
+            f"'{untagged[0]:.60}'. If the file was cut short, get it again."
+        )
     lang = block.fields.get("lang", "").lower() or detect_language(text)
     return LabelledSentence(
         id=block.fields.get("id") or str(number),
         text=text,
         lang=lang if lang in LANGUAGES else LANGUAGES[0],
         labels=tuple(label for label in labels if label.start < label.end),
-        complete=frozenset(block.fields.get("kinds", "").split()) & frozenset(KINDS),
-        split=block.fields.get("split"),
+        complete=_listed_kinds(path, block),
+        split=block.fields.get("split", "").strip().lower() or None,
     )
+
+
+def _listed_kinds(path: Path, block: _Block) -> frozenset[str]:
+    names = frozenset(block.fields.get("kinds", "").lower().replace(",", " ").split()) - {"none"}
+    if unknown := names.difference(KINDS):
+        raise SaysoError(
+            f"{path}, line {block.first_line}: '{min(unknown):.60}' in this sentence's `# kinds` "
+            f"is no kind. List any of {', '.join(KINDS)}, or write none."
+        )
+    return names
+
+
+def _bare_or_quoted(text: str) -> str:
+    return text if text.isalnum() else _quoted(text)
 
 
 def _quoted(text: str) -> str:

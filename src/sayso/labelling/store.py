@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.evaluation.fields import label_fields, labels_from
+from sayso.files.atomic import check_writable
 from sayso.labelling.entries import (
     ADMINISTRATOR,
     Answer,
     Person,
     Sentence,
     Task,
-    label_fields,
-    labels_from,
 )
 from sayso.labelling.plan import check_name, check_overlap
+from sayso.labelling.soundness import first_damage
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SAYS")
@@ -45,19 +46,28 @@ class Store:
                     f"{path} does not exist. Name the labels' file with --store, "
                     "or start with: sayso label reviews.csv"
                 )
+            check_writable(path)
             # It holds the secret links, so only its owner may read it.
             path.touch(mode=0o600)
         self._address = f"{path.resolve().as_uri()}?mode=rw"
+        schema = (resources.files("sayso.labelling") / "schema.sql").read_text("utf-8")
         with self.transaction(writes=create):
             if create and not self.query("SELECT 1 FROM sqlite_master"):
-                self._lay_out()
+                self._lay_out(schema)
             if self.query("PRAGMA application_id")[0][0] != _APPLICATION_ID:
                 raise SaysoError(f"{path} is not a file of `sayso label`. Choose another --store.")
             if (version := self.query("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
                 raise SaysoError(f"{path} has the newer format {version}. Upgrade sayso.")
+            if damage := first_damage(self.query, schema):
+                raise self._damaged(damage)
 
-    def _lay_out(self) -> None:
-        schema = (resources.files("sayso.labelling") / "schema.sql").read_text("utf-8")
+    def _damaged(self, cause: object) -> Unavailable:
+        return Unavailable(
+            f"{self.path} is damaged: {cause!s:.200}. It is left as it is. Restore a copy, mend it "
+            "with the sqlite3 program, or --import your last export into a new --store."
+        )
+
+    def _lay_out(self, schema: str) -> None:
         for statement in schema.split(";"):
             self.query(statement)
         self.query(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -82,7 +92,11 @@ class Store:
                 connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 self._thread.connection = connection
                 yield connection
+        except UnicodeDecodeError as error:
+            raise self._damaged("its layout cannot be read") from error
         except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT:
+                raise self._damaged(error) from error
             raise Unavailable(
                 f"cannot use {self.path}: {error}. Check that it is a file of `sayso label`, "
                 "that it may be written, and that the disk has room."

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.errors import SaysoError
+from sayso.evaluation.folds import repeat_key
 from sayso.labelling.choosing import Progress, choose
-from sayso.labelling.entries import ADMINISTRATOR, Answer, Sentence, Task, storable, text_key
+from sayso.labelling.entries import ADMINISTRATOR, Answer, Sentence, Task, storable
 from sayso.labelling.plan import Plan
 from sayso.labelling.store import Store
 from sayso.records import KINDS, Document
@@ -34,7 +35,7 @@ def create_task(
         note = f"Continuing the task '{task.name}'. For further sentences, name a new --task."
         return Outcome(task, [note])
     known = {
-        text_key(sentence.text)
+        repeat_key(sentence.text)
         for earlier in store.tasks()
         if {*earlier.kinds} & {*plan.kinds}
         for sentence in store.sentences(earlier)
@@ -68,7 +69,7 @@ def import_task(
     used = {kind for _, one in rows for kind in (*one.complete, *(x.kind for x in one.labels))}
     # A sentence keeps the split that it has, or the sample could leak into training.
     splits = {
-        text_key(sentence.text): sentence.split
+        repeat_key(sentence.text): sentence.split
         for earlier in store.tasks()
         for sentence in store.sentences(earlier)
     }
@@ -77,7 +78,7 @@ def import_task(
     with store.transaction():
         task = _add_task(store, plan, path, origin)
         for sentence, answer in rows:
-            split = splits.get(text_key(sentence.text)) or sentence.split
+            split = splits.get(repeat_key(sentence.text)) or sentence.split
             moved += (split or "train") != (sentence.split or "train")
             store.put_answer(store.add_sentence(task, replace(sentence, split=split)), answer)
     notes = [f"Imported {path} as the task '{task.name}'. Sentences: {len(rows):,}."]
