@@ -53,8 +53,11 @@ def _parts(key: str) -> str:
     return f"{key}_parts"
 
 
-def _tokens(doc: Doc, span: Span | Finding, label: str, identity: str) -> Tokens | None:
-    return doc.char_span(span.start, span.end, label, alignment_mode="expand", span_id=identity)
+def _tokens(doc: Doc, span: Span | Finding, label: str, identity: str) -> Tokens:
+    tokens = doc.char_span(span.start, span.end, label, alignment_mode="expand", span_id=identity)
+    # Expanding fails only outside the text.
+    assert tokens is not None
+    return tokens
 
 
 def _record(finding: Finding) -> dict[str, Any]:
@@ -77,4 +80,5 @@ def _records(group: SpanGroup) -> list[dict[str, Any]]:
 
 def _finding(record: dict[str, Any]) -> Finding:
     spans = {name: record[name] and Span(*record[name]) for name in ("cue", "claim", "sentence")}
-    return Finding(**record | spans)
+    fields: dict[str, Any] = record | spans
+    return Finding(**fields)
