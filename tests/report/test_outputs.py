@@ -45,7 +45,7 @@ def test_records_go_from_a_pipe_to_standard_output(sayso):
     "arguments, cause",
     [
         (["-o", "report.pdf"], ".html for the page"),
-        (["-o", "missing/report.html"], "folder does not exist"),
+        (["-o", "missing/report.html"], "there is no folder missing"),
         (["-o", "reviews.csv"], "is also an input"),
         (["--segment", "city"], "no column 'city'"),
     ],
