@@ -1,6 +1,7 @@
 import pytest
 
 from sayso.errors import SaysoError
+from sayso.methods.suggestions import automaton
 from sayso.methods.suggestions.rules import Rules
 
 
@@ -44,6 +45,14 @@ def test_a_pattern_that_would_make_a_backtracker_hang_is_matched(tmp_path):
     rules = load(tmp_path, "rule r 1: ((a | a a){1,30}){1,20} b")
     assert rules.judge("a " * 400) is None
     assert rules.judge("a " * 400 + "b").evidence.endswith('a a b"')
+
+
+def test_rules_that_match_in_too_many_ways_are_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(automaton, "_MOST_STEPS", 1000)
+    rules = load(tmp_path, "rule r 1: (ANY{1,30}){1,30}")
+    assert rules.judge("a b")
+    with pytest.raises(SaysoError, match="over 1,000 steps"):
+        rules.judge("a " * 100)
 
 
 def test_a_file_with_no_rule_is_pointed_out(tmp_path):

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import ClassVar, NamedTuple, Self
 
+from sayso.errors import SaysoError
 from sayso.methods.suggestions.lexicon import Lexicon, Phrase
 
 _REMEMBERED = 1 << 15
+_MOST_STEPS = 500_000
 
 _Starts = dict[tuple[int, int], int]
 """Where matches start, by a position and the number of words read."""
@@ -160,6 +162,11 @@ class Automaton:
             else:
                 known[index, end] = min(starts)
         known |= dict.fromkeys(trail, known[index, end])
+        if len(known) > _MOST_STEPS:
+            raise SaysoError(
+                f"the rules match one sentence in over {_MOST_STEPS:,} steps. Shorten the repeats "
+                "and the runs of optional items that take any word."
+            )
         return known[index, end]
 
 
