@@ -34,19 +34,25 @@ def governing(text: str, spans: Iterable[Any], findings: Iterable[Finding]) -> l
     share half of the shorter one. For a finding with no claim, the rest of its sentence serves.
     """
     nearby = _Sentences(text, findings)
-    results = []
-    for span in (_checked(text, given) for given in spans):
-        within, ruling = [], []
-        for finding in nearby.touching(span):
-            if _is_part_of(text, span, finding):
-                within.append(finding)
-            elif _is_claimed(span, finding):
-                ruling.append(finding)
-        conditions, reasons = (
-            tuple(each for each in ruling if each.kind == kind) for kind in ("condition", "reason")
-        )
-        results.append(Governed(span, conditions, reasons, tuple(within)))
-    return results
+    checked = (_checked(text, given) for given in spans)
+    return [_governed(text, span, nearby.touching(span)) for span in checked]
+
+
+def _governed(text: str, span: Span, findings: list[Finding]) -> Governed:
+    if not findings:
+        return Governed(span, (), (), ())
+    # Findings leave out the punctuation at their edges, and other extractors may not.
+    start, end = whole_words(text, span.start, span.end) or (span.start, span.end)
+    start, end = max(start, span.start), min(end, span.end)
+    conditions, reasons, within = [], [], []
+    for finding in findings:
+        if finding.start <= start and end <= finding.end:
+            within.append(finding)
+        elif finding.kind == "condition" and _is_claimed(span, finding):
+            conditions.append(finding)
+        elif finding.kind == "reason" and _is_claimed(span, finding):
+            reasons.append(finding)
+    return Governed(span, tuple(conditions), tuple(reasons), tuple(within))
 
 
 class _Sentences:
@@ -66,12 +72,6 @@ class _Sentences:
     def touching(self, span: Span) -> list[Finding]:
         first, last = bisect_right(self._ends, span.start), bisect_left(self._starts, span.end)
         return self._findings[first:last]
-
-
-def _is_part_of(text: str, span: Span, finding: Finding) -> bool:
-    """Findings leave out the punctuation at their edges, and other extractors may not."""
-    start, end = whole_words(text, span.start, span.end) or (span.start, span.end)
-    return finding.start <= max(start, span.start) and min(end, span.end) <= finding.end
 
 
 def _is_claimed(span: Span, finding: Finding) -> bool:
