@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from sayso.files.writers import write_records
 from sayso.mining.folders import BUNDLED
 
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
@@ -98,6 +99,24 @@ def test_the_default_model_resumes_after_a_kill_from_outside(
     process.kill()
     assert process.ended()[0] == -signal.SIGKILL
     assert ends_as_unbroken("--workers", "1").startswith("Resuming")
+
+
+@pytest.mark.parametrize("source", ["in.xlsx", "in.parquet", "-"])
+def test_other_inputs_resume_too(start, reviews, tmp_path, source):
+    with reviews.open(encoding="utf-8", newline="") as file:
+        rows = [*csv.DictReader(file)]
+    if source != "-":
+        write_records(rows, dict.fromkeys(rows[0], str), source[3:], tmp_path / source)
+
+    def run(output, before):
+        with reviews.open("rb") as piped:
+            arguments = "mine", source, "-o", output, *RULE
+            return start(*arguments, before=before, stdin=piped).ended()[1]
+
+    run("resumed.csv", signal_after(41))
+    assert "Resuming: 40 of 200" in run("resumed.csv", "")
+    run("unbroken.csv", SAVE_OFTEN)
+    assert (tmp_path / "resumed.csv").read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
 
 
 def test_saved_texts_are_not_mined_again(mine):

@@ -1,6 +1,7 @@
 """The one protocol that every model and method follows, and how each is found by name."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
@@ -37,6 +38,18 @@ _RULE_FILES = ("rules.txt", "lexicon.txt")
 
 def load_finder(model: str | Path, *, min_score: float | None = None) -> Finder:
     """The finder called `model`, or the one saved in that folder."""
+    if model in BUNDLED and min_score is None:
+        return _bundled(str(model))
+    return _load(model, min_score)
+
+
+@cache
+def _bundled(name: str) -> Finder:
+    """Loading takes far longer than mining a text, and many calls make a miner of their own."""
+    return _load(name, None)
+
+
+def _load(model: str | Path, min_score: float | None) -> Finder:
     folder: Path | None = None
     if model in _BY_NAME:
         module, *extra = _BY_NAME[str(model)]
