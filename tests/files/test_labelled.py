@@ -64,3 +64,8 @@ def test_ways_to_list_the_kinds(tmp_path, kinds, complete):
 def test_a_bad_field_names_its_row(tmp_path, change):
     with pytest.raises(SaysoError, match="row a: "):
         read_labelled(saved(tmp_path, ROW | change))
+
+
+def test_spans_lie_over_the_text_and_never_over_a_longer_column(tmp_path):
+    row = ROW | {"review": "The whole of a long review, " * 20}
+    assert read_labelled(saved(tmp_path, row))[0].text == ROW["text"]

@@ -56,6 +56,9 @@ def find_text_column(
     """The column that holds what people wrote, and any others that hold prose."""
     if len(columns) == 1:
         return columns[0], []
+    if {"text", "spans"} <= {*columns}:
+        # These are labels, whose offsets count into `text` however much else a row holds.
+        return "text", []
     # Repeated cells are choices from a list, so only distinct ones count.
     cells = {
         c: {cell_text(row.get(c))[:_CHARACTERS_READ] for row in sample} - {""} for c in columns
