@@ -20,7 +20,7 @@ import numpy as np
 import torch
 from label_files import FOLDER, read_labels, write_labels
 from pool import PoolSentence, unlabelled_pool, vocabulary_samples
-from sources import SourceDocument, unlabelled_documents
+from sources import SourceDocument, invented_documents, unlabelled_documents
 from splicing import splice
 from tokenizers import Tokenizer
 
@@ -188,7 +188,8 @@ class Recipe:
 
     @cached_property
     def _documents(self) -> dict[tuple[str, str], SourceDocument]:
-        return {(each.source, each.id): each for each in unlabelled_documents(self.data)}
+        documents = *unlabelled_documents(self.data), *invented_documents()
+        return {(each.source, each.id): each for each in documents}
 
     def _added(self, name: str) -> list[LabelledSentence]:
         return read_labels(FOLDER / f"{name}.jsonl.xz", self._documents)

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from label_files import Place
-from sources import SourceDocument
+from sources import INVENTED, SourceDocument
 
 from sayso.evaluation.folds import repeat_key
 from sayso.records import LANGUAGES
 from sayso.text.sentences import split_sentences
 
 _LONGEST = 400
+# They are few, and all that the pool has of their domains.
+_INVENTED_REPEATS = 5
 _VOCABULARY_SENTENCES = 15_000
 # The largest sources would otherwise set the tone.
 _MOST_SENTENCES = {
@@ -39,7 +41,7 @@ class PoolSentence(NamedTuple):
 def unlabelled_pool(
     documents: Iterable[SourceDocument], data: Path, labelled: Iterable[str]
 ) -> list[PoolSentence]:
-    """Distinct sentences in a seeded order, none already labelled and none held out anywhere."""
+    """Sentences in a seeded order, none already labelled and none held out anywhere."""
     by_source = defaultdict(list)
     for sentence in _sentences(documents, {*map(repeat_key, labelled), *_held_out(data)}):
         if len(sentence.text) <= _LONGEST:
@@ -52,6 +54,7 @@ def unlabelled_pool(
             all_of_it, min(len(all_of_it), _MOST_SENTENCES.get(source, len(all_of_it)))
         )
     ]
+    pool += by_source[INVENTED] * (_INVENTED_REPEATS - 1)
     return chooser.sample(pool, len(pool))
 
 

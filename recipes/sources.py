@@ -26,6 +26,11 @@ SOURCES = (
     *(f"suggestions/{name}" for name in _SUGGESTIONS.split()),
 )
 
+INVENTED = "invented"
+"""Unlabelled sentences that a language model wrote, in domains that the corpora lack."""
+
+_INVENTED_FILE = Path(__file__).parent / "labels" / "invented-text.jsonl.gz"
+
 
 class SourceDocument(NamedTuple):
     source: str
@@ -41,3 +46,9 @@ def unlabelled_documents(data: Path) -> Iterator[SourceDocument]:
             for row in map(json.loads, lines):
                 if row.get("split", "train") == "train":
                     yield SourceDocument(source, row["id"], row["lang"], row["text"])
+
+
+def invented_documents() -> Iterator[SourceDocument]:
+    with gzip.open(_INVENTED_FILE, "rt", encoding="utf-8") as lines:
+        for row in map(json.loads, lines):
+            yield SourceDocument(INVENTED, row["id"], row["lang"], row["text"])
