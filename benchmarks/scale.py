@@ -28,11 +28,11 @@ from sayso.text.sentences import split_sentences
 
 
 def mixed(data: Path) -> Iterator[Row]:
-    """Each corpus in step with its size, so that any part of the input is like the whole."""
+    """Each corpus in step with its rows, so that any part of the input is like the whole."""
     files = sorted((data / "corpora").glob("*.jsonl.gz"))
     if not files:
         raise SystemExit(f"{data} has no corpora.")
-    readers = {rows_of([path]): path.stat().st_size for path in files}
+    readers = {rows_of([path]): sum(1 for _ in rows_of([path])) for path in files}
     chooser = random.Random(0)
     while readers:
         (reader,) = chooser.choices([*readers], [*readers.values()])

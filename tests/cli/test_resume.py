@@ -14,7 +14,10 @@ from sayso.mining.folders import BUNDLED
 EXAMPLE = Path(__file__).parents[2] / "examples/reviews.csv"
 ROWS = 200
 RULE = "--model", "chikersal"
-SAVE_OFTEN = "from sayso.mining import resuming\nresuming.SECONDS_BETWEEN_SAVES = 0\n"
+SAVE_OFTEN = """from sayso.mining import miner, resuming
+resuming.SECONDS_BETWEEN_SAVES = 0
+miner._FIRST_BATCH_CHARACTERS = miner._BATCH_CHARACTERS = 1
+"""
 
 
 def signal_after(saves, number=signal.SIGKILL):
@@ -49,8 +52,14 @@ def mine(start):
     return run
 
 
+@pytest.fixture(scope="module")
+def unbroken():
+    """What each job says and writes when nothing stops it."""
+    return {}
+
+
 @pytest.fixture
-def ends_as_unbroken(mine, tmp_path):
+def ends_as_unbroken(mine, tmp_path, reviews, unbroken):
     """Run to the end, compare with a run from nothing, and give what it said beyond that one."""
 
     def check(*options, output="out.jsonl", **how):
@@ -58,9 +67,12 @@ def ends_as_unbroken(mine, tmp_path):
         assert status == 0, said
         assert not list(tmp_path.glob(".*"))
         resumed = (tmp_path / output).read_bytes()
-        (tmp_path / output).unlink()
-        usual = mine(*options, output=output)[1].splitlines()
-        assert resumed == (tmp_path / output).read_bytes()
+        if (job := (options, output, reviews.read_bytes())) not in unbroken:
+            (tmp_path / output).unlink()
+            usual = mine(*options, output=output)[1].splitlines()
+            unbroken[job] = usual, (tmp_path / output).read_bytes()
+        usual, expected = unbroken[job]
+        assert resumed == expected
         lines = said.splitlines()
         assert [line for line in lines if line in usual] == usual
         assert not any("Found 0" in line for line in usual)

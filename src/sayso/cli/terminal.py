@@ -56,6 +56,7 @@ def with_progress(
     items: Iterable[Item], total: int, action: str, *, shown: bool = True
 ) -> Iterator[Item]:
     with progress_bar(action, shown=shown) as advance:
+        advance(0, total)
         for done, item in enumerate(items, 1):
             yield item
             if done % 50 == 0:

@@ -122,18 +122,20 @@ class Miner:
         """As `stream`, with each document's language and sentences, and without warnings."""
         if isinstance(texts, str):
             raise TypeError("expected many texts and got one. For one, call the miner itself.")
-        return self._in_order(as_document(text, number) for number, text in enumerate(texts, 1))
+        documents = (as_document(text, number) for number, text in enumerate(texts, 1))
+        return (outcome for batch in self.mined_batches(documents) for outcome in batch)
 
-    def _in_order(self, documents: Iterator[Document]) -> Iterator[Mined]:
+    def mined_batches(self, documents: Iterable[Document]) -> Iterator[list[Mined]]:
+        """The outcomes in input order, in the groups in which they are ready."""
         pool = ThreadPoolExecutor(self._workers)
         pending: deque[Future[list[Mined]]] = deque()
         try:
             for batch in _batches(documents):
                 pending.append(pool.submit(self._mine_batch, batch))
                 while pending and (len(pending) > self._workers or pending[0].done()):
-                    yield from pending.popleft().result()
+                    yield pending.popleft().result()
             while pending:
-                yield from pending.popleft().result()
+                yield pending.popleft().result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

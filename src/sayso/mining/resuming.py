@@ -69,7 +69,7 @@ def resumed_outcomes(
         else:
             done, documents = yield from _replayed(saved, documents)
             notify(f"Resuming: {done:,} of {len(job.documents):,} texts were mined already.")
-    yield from _saving(miner.outcomes(documents), journal, job, done)
+    yield from _saving(miner.mined_batches(documents), journal, job, done)
 
 
 def _change(header: Mapping[str, Any] | None, job: Job) -> str | None:
@@ -94,20 +94,22 @@ def _replayed(
     return done, documents
 
 
-def _saving(outcomes: Iterator[Mined], journal: Journal, job: Job, done: int) -> Iterator[Mined]:
+def _saving(
+    batches: Iterator[list[Mined]], journal: Journal, job: Job, done: int
+) -> Iterator[Mined]:
     unsaved: list[Mined] = []
-    total, due = len(job.documents), time.monotonic() + SECONDS_BETWEEN_SAVES
-    has_begun = done > 0
-    for number, outcome in enumerate(outcomes, done + 1):
-        unsaved.append(outcome)
-        # The last stretch is saved too, since closing a large workbook takes a while.
-        if has_begun if number == total else time.monotonic() >= due:
+    has_begun, due = done > 0, time.monotonic() + SECONDS_BETWEEN_SAVES
+    for batch in batches:
+        unsaved += batch
+        done += len(batch)
+        # A long run saves its last stretch too, since closing a large workbook takes a while.
+        if has_begun if done == len(job.documents) else time.monotonic() >= due:
             if not has_begun:
                 journal.begin(job.identity)
             digest = _digest(each.source.document for each in unsaved)
             journal.add([digest, [*map(packed, unsaved)]])
             unsaved, has_begun, due = [], True, time.monotonic() + SECONDS_BETWEEN_SAVES
-        yield outcome
+        yield from batch
 
 
 def _digest(documents: Iterable[Document]) -> str:
