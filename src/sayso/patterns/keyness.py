@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 import Stemmer
+import wordfreq
 
 from sayso.patterns.clauses import Term
-from sayso.patterns.frequencies import general_frequencies
 from sayso.patterns.matching import Run
 from sayso.patterns.tokens import Collection, Flags, Ints, function_words
 from sayso.text.wordlists import word_list
@@ -43,7 +43,7 @@ def key_terms(collection: Collection, fewest: int) -> list[KeyTerm]:
     down for terms that seldom stand as a noun phrase, since "great" is frequent but no topic.
     """
     lang, words, text = collection.lang, collection.words, collection.text
-    reference = general_frequencies(lang)
+    reference = wordfreq.get_frequency_dict(lang, "small")
     total = np.count_nonzero(text)
     function = function_words(lang)
     is_content = np.array([len(w) > 1 and w[0].isalpha() and w not in function for w in words])
