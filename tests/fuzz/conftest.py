@@ -73,9 +73,10 @@ class Chance(random.Random):
         """Eight times the size may take three times as long as that would suggest, at the most."""
 
         def seconds(size):
-            started = time.process_time()
+            # While a timer runs, the process's clock moves only in steps of milliseconds.
+            started = time.thread_time()
             work(size)
-            return time.process_time() - started
+            return time.thread_time() - started
 
         if not SECONDS:
             return work(size)

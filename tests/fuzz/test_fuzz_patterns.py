@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from sayso.errors import SaysoError
 from sayso.patterns.grammar import Grammar, bracketed
-from sayso.patterns.rules import Rule
+from sayso.patterns.rules import Rule, words_in
 from sayso.patterns.templates import Template, Templates
 from sayso.patterns.tokens import Collection
 from sayso.records import LANGUAGES, Document
@@ -41,8 +41,11 @@ def grammar_of(chance):
 
 
 def check_grammar(grammar, path):
+    # A word may be blank or hold a space, and then a generated sentence does not split back.
+    lists = [*grammar.paths, *(rule.parts for rule in grammar.rules)]
+    words = [each for symbols in lists for each in symbols if isinstance(each, str)]
     for sentence in grammar.generate(2):
-        if len(sentence) < 100:
+        if len(sentence) < 100 and words_in(" ".join(words)) == words:
             assert bracketed(grammar.parse(sentence)), sentence
     json.dumps([*map(asdict, grammar.patterns())], allow_nan=False)
     grammar.save(path)

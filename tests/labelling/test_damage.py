@@ -94,6 +94,14 @@ def test_iob_comments_take_any_case_and_a_word_may_look_like_one(tmp_path):
     assert (read.text, read.split, read.complete) == ("#a=b", "test", {"reason", "condition"})
 
 
+def test_spans_lie_over_the_text_though_another_field_is_longer(tmp_path):
+    spans = [{"start": 0, "end": 2, "label": "reason"}]
+    row = {"text": "So", "spans": spans, "review": "The lid of this kettle leaks when it is full."}
+    (tmp_path / "a.jsonl").write_text(json.dumps(row))
+    ((sentence, _),) = read_import(tmp_path / "a.jsonl")
+    assert (sentence.text, sentence.extra) == ("So", {"review": row["review"]})
+
+
 def test_iob_keeps_a_split_of_any_name(tmp_path):
     written = [LabelledSentence(id="a", text="It", lang="en", split='"one"\ntwo')]
     (tmp_path / "a.iob").write_text("".join(iob_lines(written, KINDS)))

@@ -7,6 +7,7 @@ from sayso.patterns import chart, grammar, matching, stored
 from sayso.patterns.grammar import Grammar, bracketed
 from sayso.patterns.rules import Rule
 from sayso.patterns.templates import Template, Templates
+from sayso.patterns.tokens import words_of
 
 RULE = {"is_class": False, "parts": ["a"], "learner": 0, "count": 1, "uses": []}
 GRAMMAR = {"kind": "grammar", "format_version": 1, "rules": [RULE], "paths": [[1, [0]]]}
@@ -47,6 +48,12 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
 def test_a_lone_surrogate_is_saved(tmp_path):
     Grammar([], {("\ud800",): 1}).save(tmp_path / "g.json")
     assert Grammar.load(tmp_path / "g.json").paths == {("\ud800",): 1}
+
+
+def test_a_word_with_any_letter_in_it_reads_back_as_itself():
+    letters = filter(str.isalnum, map(chr, range(0x10000)))
+    words = words_of(" ".join(f"a{letter}a" for letter in letters), "en")
+    assert words_of(" ".join(words), "en") == words
 
 
 def test_rules_that_multiply_are_stopped(monkeypatch):

@@ -23,7 +23,9 @@ YEAR, NUMBER = "YEAR", "NUMBER"
 JOINER = "_"
 """Between the words of a key term. In a text it parts words, so no word contains it."""
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+# Accents, and the marks that normalising parts from some Hebrew, Indic and Tibetan letters.
+_MARKS = r"\u0300-\u036f\u05b0-\u05bd\u05bf\u05c1\u05c2\u093c\u09bc\u0a3c\u0b3c\u0fb5\u0fb7"
+_LETTER = rf"(?:[^\W_]|[{_MARKS}])"
 _LETTERS = rf"[^\W_]++{_LETTER}*+"
 _APOSTROPHE = "['’`´]"
 ELISIONS = {"fr", "it"}
