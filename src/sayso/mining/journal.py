@@ -9,6 +9,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ class Journal:
     def add(self, value: Any) -> None:
         """Write after the last line that was kept or added, dropping anything beyond it."""
         line = _line(json.dumps(value, separators=(",", ":")).encode())
-        with open(self.path, "ab", opener=lambda *how: os.open(*how, 0o600)) as file:
+        with open(self.path, "ab", opener=partial(os.open, mode=0o600)) as file:
             file.truncate(self._kept)
             file.write(line)
         self._kept += len(line)
