@@ -7,12 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 TRANSFORMER = "T"
-RECURRENT = "R"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """A network's shape. `layers` has a letter a layer; the screen reads layer `screen_after`."""
+    """A network's shape. The screen reads layer `screen_after`.
+
+    `layers` has a letter a layer: T for a transformer and R for a recurrent one.
+    """
 
     vocabulary: int
     width: int

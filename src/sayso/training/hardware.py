@@ -1,11 +1,12 @@
 """Where a network's arithmetic is done, and in what precision."""
 
 import copy
+from typing import TypeVar
 
 import torch
 from torch import nn
 
-from sayso.training.network import Network
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def best_device() -> torch.device:

@@ -12,10 +12,11 @@ from torch.nn import functional
 from sayso.errors import SaysoError
 from sayso.methods.conditions.embeddings import embed
 from sayso.methods.conditions.examples import Tagged, learnable_languages, tagged, unlabelled
-from sayso.methods.conditions.network import PADDING, UNITS, EncoderDecoder, best_device, padded
+from sayso.methods.conditions.network import PADDING, UNITS, EncoderDecoder, padded
 from sayso.methods.conditions.neural import Vocabulary, save
 from sayso.methods.conditions.sequences import LENGTH, TAGS, windows
 from sayso.methods.conditions.variants import VARIANTS
+from sayso.training.hardware import best_device
 from sayso.training.methods import Job
 
 BATCH = 32

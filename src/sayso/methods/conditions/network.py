@@ -98,7 +98,3 @@ def mirrored(values: Tensor, lengths: Tensor) -> Tensor:
 def padded(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
     width = max(map(len, rows))
     return torch.tensor([[*row, *[PADDING] * (width - len(row))] for row in rows], device=device)
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -12,11 +12,12 @@ import torch
 from numpy.typing import NDArray
 
 from sayso.methods.conditions.clauses import Clause, ConditionFinder
-from sayso.methods.conditions.network import EncoderDecoder, best_device, padded
+from sayso.methods.conditions.network import EncoderDecoder, padded
 from sayso.methods.conditions.sequences import TAGS, UNKNOWN, Words, build, stemmed, windows
 from sayso.methods.conditions.variants import VARIANTS
 from sayso.mining.folders import MANIFEST, damaged, read_manifest, writing_model
 from sayso.records import LANGUAGES
+from sayso.training.hardware import best_device
 
 _VOCABULARY = "vocabulary.json"
 _WEIGHTS = "weights.npz"
