@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from sayso.records import Document, Finding, Span, SplitDocument
     from sayso.report import write_report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AdiosSettings",
     "Analysis",
