@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, NoReturn, TextIO
@@ -32,17 +33,25 @@ _COMMANDS = (
 )
 _WHERE_ROOM_IS_NEEDED = " Make room for the output, and in the folder for temporary files."
 
-app = typer.Typer(
-    help="Find what people ask for, when things hold or break, and why.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def command_line(names: Sequence[str] = _COMMANDS) -> typer.Typer:
+    """The program, with only these commands loaded."""
+    app = typer.Typer(
+        help="Find what people ask for, when things hold or break, and why.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_options)
+    for name in names:
+        command = getattr(import_module(f"sayso.cli.{name}"), name)
+        # Unless it is given, the summary is cut to fit one line.
+        app.command(short_help=command.__doc__)(command)
+    return app
 
 
-@app.callback(invoke_without_command=True)
 def _options(
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
@@ -70,8 +79,7 @@ def main() -> None:
 
 
 def _run() -> None:
-    for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
-        app.command()(getattr(import_module(f"sayso.cli.{name}"), name))
+    app = command_line([name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS)
     try:
         app(prog_name="sayso")
     except SystemExit as exit:
