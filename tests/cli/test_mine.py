@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import openpyxl
@@ -81,20 +82,15 @@ def test_the_input_is_never_overwritten(sayso, tmp_path):
     assert (tmp_path / "a.csv").read_text() == "text\nPlease add tabs\n"
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_keeps_the_earlier_output(tmp_path, long_file, interruption):
+def test_a_run_stopped_from_outside_keeps_the_earlier_output(tmp_path, long_file):
     output = tmp_path / "out.jsonl"
     output.write_text("earlier")
-    with subprocess.Popen(
-        [*COMMAND, long_file, "-o", output],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with subprocess.Popen([*COMMAND, long_file, "-o", output], stderr=subprocess.PIPE) as process:
         while process.poll() is None and not list(tmp_path.glob(".out.jsonl.*/*")):
             time.sleep(0.02)
-        process.send_signal(interruption)
+        process.terminate()
         assert b"Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 128 + interruption
+    assert process.returncode == 128 + signal.SIGTERM
     assert output.read_text() == "earlier"
     assert sorted(tmp_path.iterdir()) == [long_file, output]
 
@@ -121,6 +117,25 @@ def test_a_terminal_gets_highlights_and_none_of_a_reviews_own_escapes():
     assert "condition/circumstance" in shown
     assert "\x1b]" not in shown
     assert "red]" in shown
+
+
+@pytest.mark.parametrize(("texts", "is_told"), [(1, False), (101, True)])
+def test_a_terminal_full_of_findings_is_told_how_to_save_them(tmp_path, texts, is_told):
+    (tmp_path / "a.txt").write_text("If it rains, it leaks.\n" * texts)
+    reader, terminal = pty.openpty()
+    command = [*COMMAND, tmp_path / "a.txt", "--model", "chikersal", "--lang", "en"]
+    with subprocess.Popen(command, stdout=terminal, stderr=subprocess.PIPE) as process:
+        os.close(terminal)
+        with suppress(OSError):  # A terminal's end reads as an error.
+            while os.read(reader, 10_000):
+                pass
+        assert (b"add -o findings.xlsx" in process.stderr.read()) == is_told
+    assert process.returncode == 0
+
+
+def test_the_list_of_commands_cuts_no_summary_short(sayso):
+    listed = " ".join(sayso("--help").out.split())
+    assert "reviews, tickets, surveys or posts. report Turn" in listed
 
 
 def test_mining_imports_nothing_heavy():

@@ -33,6 +33,18 @@ def test_a_themes_file_beside_the_input_applies_to_every_output(sayso, tmp_path,
     assert openpyxl.load_workbook(tmp_path / "t.xlsx").active["C2"].value == "Leaks"
 
 
+def test_the_closing_lines_name_the_columns_used_and_offer_others(sayso, tmp_path):
+    rows = (
+        f"{1 + n % 5},{'Lyon' if n % 3 else 'Rome'},{n % 2},guest {n},Good.\n" for n in range(30)
+    )
+    (tmp_path / "a.csv").write_text("".join(["stars,city,helpful,name,review\n", *rows]))
+    said = sayso("report", "a.csv", "-o", "t.csv").err
+    assert "Used 'stars' as rating.\nTo divide by 'city', add --segment" in said
+    assert "no trends" in said and "rising" not in said
+    said = sayso("report", "a.csv", "-o", "t.csv", "--segment", "city").err
+    assert "'city' as segment" in said and "--segment" not in said
+
+
 def test_records_go_from_a_pipe_to_standard_output(sayso):
     run = sayso("report", "--format", "jsonl", "--table", "quotes", stdin=REVIEWS.encode())
     assert {(each["file"], each["text"]) for each in run.records} == {

@@ -25,6 +25,9 @@ _MISSING = frozenset(("", "na", "n/a", "nan", "nat", "null", "none", "-"))
 _MOST_PRODUCT_COLUMNS = 2
 _ONE_LANGUAGE = 0.95
 _CELLS_TRIED = 200
+_ROWS_SAMPLED = 1000
+_MOST_LEVELS = 30
+_LONGEST_LEVEL = 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +89,23 @@ def with_origins(divisions: Divisions, corpus: Corpus) -> Divisions:
         files = {file: "/".join(Path(file or "").parts[-2:]) for file in files}
     segments.append(_by_value("File", "file", [files[row.file] for row in corpus.rows]))
     return replace(divisions, segments=[each for each in segments if len(each.levels) > 1])
+
+
+def unused_segments(rows: Sequence[Document], used: Sequence[Segment]) -> list[str]:
+    """Other columns that would divide the rows well: a few short names, none of them dominant."""
+    table = _Table(rows[:: 1 + len(rows) // _ROWS_SAMPLED])
+
+    def divides_well(cells: list[str]) -> bool:
+        counts = Counter(filter(None, cells))
+        return (
+            2 <= len(counts) <= min(_MOST_LEVELS, len(cells) / 5)
+            and counts.total() >= 0.5 * len(cells)
+            and max(counts.values()) < 0.9 * counts.total()
+            and all(len(each) <= _LONGEST_LEVEL and any(map(str.isalpha, each)) for each in counts)
+        )
+
+    taken = {segment.name for segment in used}
+    return [name for name in table.names if name not in taken and divides_well(table.cells(name))]
 
 
 class _Table:

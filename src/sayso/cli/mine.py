@@ -19,6 +19,8 @@ from sayso.mining.miner import Mined, Miner, Summary
 from sayso.mining.resuming import Job, resumed_outcomes
 from sayso.records import KINDS, TYPES, Finding
 
+_TOO_MANY_TO_READ = 100
+
 
 def mine(
     inputs: options.Inputs = None,
@@ -83,6 +85,8 @@ def mine(
         say_summary(documents.rows, summary)
         if output:
             say(f"Wrote {output}.")
+        elif not format and summary.found.total() > _TOO_MANY_TO_READ:
+            say("To save them, add -o findings.xlsx. To group them into themes, run sayso report.")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -12,6 +12,18 @@ from sayso.cli.terminal import counted, say, with_progress
 from sayso.errors import SaysoError
 from sayso.mining.miner import Mined, Miner
 from sayso.records import Document
+
+if TYPE_CHECKING:
+    from sayso.analysis.study import Analysis
+
+_COLUMNS_OFFERED = 5
+_ROLES = {
+    "rating": "rating",
+    "period": "date",
+    "version": "version",
+    "product": "product",
+    "named": "segment",
+}
 
 
 def _column(role: str) -> object:
@@ -125,7 +137,27 @@ def report(
         note_once(note)
     if not quiet:
         say(analysis.corpus.counts.summary())
-        applied = f", with {themes} applied" if themes else ""
-        say(f"{counted(len(analysis.themes), 'theme')}, {len(analysis.rising)} rising{applied}.")
+        if not analysis.is_partial:
+            _say_columns(analysis)
+        _say_themes(analysis, themes)
         if written := ", ".join(str(target) for target in targets if target):
             say(f"Wrote {written}.")
+
+
+def _say_columns(analysis: "Analysis") -> None:
+    from sayso.analysis.segments import unused_segments
+
+    known = [each for each in analysis.segments if each.role in _ROLES]
+    if used := [f"'{each.name}' as {_ROLES[each.role]}" for each in known]:
+        say(f"Used {', '.join(used)}.")
+    if unused := unused_segments(analysis.corpus.rows, analysis.segments)[:_COLUMNS_OFFERED]:
+        say(f"To divide by {' or '.join(map(repr, unused))}, add --segment and the column's name.")
+
+
+def _say_themes(analysis: "Analysis", edits: Path | None) -> None:
+    themes = counted(len(analysis.themes), "theme")
+    applied = f", with {edits} applied" if edits else ""
+    if any(each.role in ("period", "version") for each in analysis.segments):
+        say(f"{themes}, {len(analysis.rising)} rising{applied}.")
+    else:
+        say(f"{themes}{applied}. There are no periods or versions to compare, so no trends.")
