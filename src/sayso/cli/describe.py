@@ -10,6 +10,7 @@ from sayso.cli import options
 from sayso.cli.evaluate import FaceValue, Kind, Split
 from sayso.cli.terminal import say
 from sayso.errors import SaysoError, require_extra
+from sayso.files.atomic import check_permitted
 from sayso.files.writers import output_format, write_records
 
 
@@ -36,6 +37,7 @@ def describe(
 
     if output:
         require_extra("methods", "scipy", "sklearn", "matplotlib")
+        check_permitted(output)
         from sayso.evaluation.description.analysis import Analysis
         from sayso.evaluation.description.folder import files_in, write_folder
 

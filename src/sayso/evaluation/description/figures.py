@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from sayso.evaluation.description.analysis import Analysis
 from sayso.evaluation.description.tails import DISTRIBUTIONS
@@ -13,22 +15,39 @@ from sayso.files.atomic import replacing
 
 Panel = Callable[[Axes, Analysis], None]
 
-_INCHES = 3.6
+_PANEL_INCHES = 4.3, 3.6
 _DOTS_AN_INCH = 110
+# Shares of a panel, and then of its axes. They are fixed, as are the places of the labels, since
+# measuring the text to fit it takes longer than all the analysis.
+_AXES = 0.16, 0.14, 0.79, 0.76
+_BESIDE_COLOUR_BAR = 0.8
+_COLOUR_BAR = 1.04, 0, 0.05, 1
 
 
 def draw(analyses: Sequence[Analysis], panel: Panel, path: Path) -> None:
-    kinds = list(dict.fromkeys(each.kind for each in analyses))
+    kinds = list(dict.fromkeys(each.kind for each in analyses))[::-1]
     langs = sorted({each.lang for each in analyses})
-    size = 1.15 * _INCHES * len(langs), _INCHES * len(kinds)
-    figure = Figure(figsize=size, dpi=_DOTS_AN_INCH, layout="constrained")
-    grid = figure.add_gridspec(len(kinds), len(langs))
+    size = _PANEL_INCHES[0] * len(langs), _PANEL_INCHES[1] * len(kinds)
+    figure = Figure(figsize=size, dpi=_DOTS_AN_INCH)
+    left, bottom, width, height = _AXES
     for analysis in analyses:
-        axes = figure.add_subplot(grid[kinds.index(analysis.kind), langs.index(analysis.lang)])
-        axes.set_title(f"{analysis.kind}, {analysis.lang}")
+        x, y = langs.index(analysis.lang) + left, kinds.index(analysis.kind) + bottom
+        axes = figure.add_axes(
+            (x / len(langs), y / len(kinds), width / len(langs), height / len(kinds))
+        )
+        axes.set_title(f"{analysis.kind}, {analysis.lang}", y=1)
+        axes.xaxis.set_label_coords(0.5, -0.1)
+        axes.yaxis.set_label_coords(-0.15, 0.5)
         panel(axes, analysis)
     with replacing(path) as draft:
         figure.savefig(draft)
+
+
+def _plain_ticks(axis: Axis) -> None:
+    """For a logarithmic axis: 1, 3, 10 and so on, which spares typesetting powers of ten."""
+    axis.set_major_locator(LogLocator(subs=(1, 3), numticks=12))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_locator(NullLocator())
 
 
 def _lengths(axes: Axes, analysis: Analysis) -> None:
@@ -36,6 +55,7 @@ def _lengths(axes: Axes, analysis: Analysis) -> None:
     outliers = {"marker": ".", "markersize": 3, "alpha": 0.4}
     axes.boxplot(list(lengths.values()), tick_labels=list(lengths), flierprops=outliers, widths=0.5)
     axes.set(ylabel="words", yscale="log")
+    _plain_ticks(axes.yaxis)
 
 
 def _ccdf(axes: Axes, analysis: Analysis) -> None:
@@ -48,6 +68,8 @@ def _ccdf(axes: Axes, analysis: Analysis) -> None:
         axes.loglog(counts, [row[name] for row in rows], style, label=name.replace("_", " "))
     axes.set(xlabel="occurrences", ylabel="share with as many or more")
     axes.set_ylim(rows[-1]["observed"] / 5, 1.3)
+    _plain_ticks(axes.xaxis)
+    _plain_ticks(axes.yaxis)
     axes.legend(fontsize="small", loc="lower left")
 
 
@@ -60,7 +82,11 @@ def _projection(name: str, axes: Axes, analysis: Analysis) -> None:
     )
     density, x, y = zip(*points, strict=True)
     dots = axes.scatter(x, y, c=density, s=7, cmap="viridis")
-    axes.figure.colorbar(dots, ax=axes, label="density")
+    left, bottom, width, height = axes.get_position().bounds
+    axes.set_position((left, bottom, width * _BESIDE_COLOUR_BAR, height))
+    axes.locator_params(nbins=4)
+    bar = axes.figure.colorbar(dots, cax=axes.inset_axes(_COLOUR_BAR), ticks=MaxNLocator(4))
+    bar.ax.set_title("density", y=1, fontsize="small", loc="left")
 
 
 def _leave_blank(axes: Axes, why: str) -> None:
