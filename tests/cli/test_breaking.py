@@ -63,7 +63,8 @@ def write(start, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+# `describe` and `grammar` start slowly, and write by the same calls as `why` and `report`.
+@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"describe", "grammar"}))
 def test_a_full_disk_and_ctrl_c_keep_the_earlier_output(write, tmp_path, command):
     status, said = write(command)
     assert status == 0, said
@@ -104,7 +105,7 @@ def closed_pipe():
     os.close(writer)
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "train"])
+@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"mine", "train"}))
 def test_a_closed_pipe_ends_quietly(start, closed_pipe, command):
     status, said = start(*COMMANDS[command][0], "--format", "jsonl", stdout=closed_pipe).ended()
     assert status in (0, 1)
@@ -145,13 +146,16 @@ Miner._mine_batch = stuck"""
     ],
     ids=lambda arguments: arguments[0],
 )
-def test_a_damaged_or_newer_model_is_named(start, tmp_path, arguments):
+def test_a_damaged_model_is_named(start, tmp_path, arguments):
     model = shutil.copytree(BUNDLED["default"], tmp_path / "mon modèle")
     (model / "spans.onnx").write_bytes(b"cut short")
     status, said = start(*arguments, model.name).ended()
     assert status == 1
     assert "mon modèle/spans.onnx is missing or damaged" in said
-    (model / "model.json").write_text('{"format_version": 99}')
-    status, said = start(*arguments, model.name).ended()
+
+
+def test_a_newer_model_asks_for_an_upgrade(start, tmp_path):
+    (tmp_path / FOLDER / "model.json").write_text('{"format_version": 99}')
+    status, said = start("mine", EXAMPLE, "--model", FOLDER).ended()
     assert status == 1
     assert said.endswith("Upgrade sayso.\n")

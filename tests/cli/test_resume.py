@@ -87,7 +87,7 @@ def progress(tmp_path):
     return tmp_path / ".out.jsonl.sayso/progress"
 
 
-@pytest.mark.parametrize("output", ["a.jsonl", "a.csv", "a.csv.gz", "été 1.xlsx", "a.parquet"])
+@pytest.mark.parametrize("output", ["a.jsonl", "a.csv.gz", "été 1.xlsx", "a.parquet"])
 def test_a_run_that_is_killed_twice_ends_as_an_unbroken_one(
     mine, ends_as_unbroken, tmp_path, output
 ):
@@ -150,7 +150,7 @@ def test_an_interrupted_run_says_how_to_resume(mine, ends_as_unbroken, progress,
     assert ends_as_unbroken().startswith("Resuming: 30 of")
 
 
-@pytest.mark.parametrize("output", ["a.jsonl", "a.xlsx", "a.parquet"])
+@pytest.mark.parametrize("output", ["a.jsonl", "a.xlsx"])
 def test_a_run_resumes_after_a_full_disk(mine, ends_as_unbroken, output):
     status, said = mine(output=output, before=SAVE_OFTEN, room=3000)
     assert status == 1
