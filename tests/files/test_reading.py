@@ -151,9 +151,10 @@ def test_a_legacy_letter_far_down_a_file_decodes(read):
     assert read("a.csv", content.encode("cp1252"))[-1].text == "très bien"
 
 
-def test_a_stray_byte_in_utf8_is_named_and_does_not_garble_the_rest(read):
+@pytest.mark.parametrize("padding", ["", "\0"])
+def test_a_stray_byte_in_utf8_is_named_and_does_not_garble_the_rest(read, padding):
     with pytest.raises(SaysoError, match=r"line 3.*--encoding"):
-        read("a.csv", "id,text\n1,déjà très bien\n".encode() + b"2,caf\xe9\n")
+        read("a.csv", f"id,text\n1,déjà très bien{padding}\n".encode() + b"2,caf\xe9\n")
 
 
 def test_a_csv_file_is_parsed_once_before_it_is_used(tmp_path, monkeypatch):

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sayso.analysis.questions import open_answer_columns
 from sayso.analysis.saved import documents_from, findings_in
 from sayso.errors import SaysoError
-from sayso.files.documents import is_folder, read_documents
+from sayso.files.documents import Documents, is_folder, read_documents
 from sayso.files.formats import read_tables
 from sayso.files.source import STANDARD_INPUT, Source
 from sayso.records import Document, Finding
@@ -68,7 +69,9 @@ def read_inputs(
     notes: list[str] = []
     for source in raw:
         columns = text_columns or _mined_columns(findings or [], source)
-        documents += _documents(source, columns, id_column, format, encoding, notes)
+        read = _documents(source, columns, id_column, format, encoding)
+        documents += read
+        notes += read.notes
     names = [each.name if isinstance(each, Source) else str(each) for each in raw]
     return Inputs(documents, findings, [*saved, *names], notes)
 
@@ -79,29 +82,17 @@ def _documents(
     id_column: str | None,
     format: str | None,
     encoding: str | None,
-    notes: list[str],
-) -> list[Document]:
-    # What came through a pipe has been kept in a file, whose name the user should never see.
-    path, name = (source, source) if isinstance(source, Path) else (source.path, source.name)
-    shown = "standard input" if name == STANDARD_INPUT else str(name)
-
-    def read(columns: Sequence[str]) -> list[Document]:
-        documents = read_documents(
-            path, text_columns=columns, id_column=id_column, format=format, encoding=encoding
-        )
-        notes.extend(note.replace(str(path), shown) for note in documents.notes)
-        if Path(name) == path:
-            return list(documents)
-        return [replace(each, file=str(name)) for each in documents]
-
+) -> Documents:
+    read = partial(read_documents, source, id_column=id_column, format=format, encoding=encoding)
     try:
-        return read(columns)
-    except SaysoError as error:
+        return read(text_columns=columns)
+    except SaysoError:
         tables = [] if columns or isinstance(source, Path) else read_tables(source, (), format)
         if not tables or not (answers := open_answer_columns(tables[0])):
-            raise SaysoError(str(error).replace(str(path), shown)) from error
-    notes.append(f"{shown}: reading {len(answers)} columns of open answers as a survey.")
-    return read(answers)
+            raise
+    survey = read(text_columns=answers)
+    survey.notes.insert(0, f"{source}: reading {len(answers)} columns of open answers as a survey.")
+    return survey
 
 
 def _mined_columns(findings: list[Finding], source: Source | Path) -> list[str]:

@@ -130,7 +130,7 @@ def _findings(table: Table) -> Iterator[Finding]:
         except (KeyError, OverflowError, TypeError, ValueError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
             raise SaysoError(
-                f"{table.name}, row {number}: this is not a finding as `sayso mine` writes them "
+                f"{table}, row {number}: this is not a finding as `sayso mine` writes them "
                 f"({cause}). Upgrade sayso if a newer release wrote it; otherwise mend or remove "
                 "the row, or mine again."
             ) from error

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
-from pathlib import Path
 
 from sayso.errors import SaysoError, check_choice
 from sayso.evaluation.scoring import of_kinds
 from sayso.files.labelled import read_labelled
+from sayso.files.source import Input
 from sayso.records import KINDS, LabelledSentence
 
 
 def read_chosen(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: Input | Iterable[Input],
     *,
     kind: str | None = None,
     split: str | None = None,

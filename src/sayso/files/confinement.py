@@ -3,14 +3,13 @@
 A few bytes of either can ask for gigabytes, and a reader that is refused them ends the process.
 """
 
-import json
 import os
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import IO
 
 from sayso.errors import SaysoError
 from sayso.files import unpacker
@@ -20,6 +19,8 @@ MOST_MEMORY = 4_000_000_000
 """In bytes. A sheet of a million rows and twenty columns takes about half of it."""
 
 _SECONDS_BETWEEN_LOOKS = 0.1
+# Their paths must fit on a command line, which on Windows has 32,767 characters.
+_FILES_IN_A_PROCESS = 100
 _OUT_OF_ROOM = re.compile("memory allocation|Cell limit exceeded|Offset overflow")
 _STRAY_CELL_REMEDY = "Delete any stray cell far from the table (Ctrl+End goes to the last)"
 _TOO_LARGE = {
@@ -32,29 +33,39 @@ _UNREADABLE = {
 }
 
 
-def unpack(sources: Sequence[Source], format: str) -> list[bytes]:
-    """The lines that the unpacker writes for these files, if it ends within the limits."""
+def unpack(source: Source, format: str) -> list[bytes]:
+    """The lines that the unpacker writes for this file, if it ends within the limits."""
+    with source.plain_file() as file:
+        return _run([(unpacker.STANDARD_INPUT, source)], format, file)
+
+
+def check_together(sources: Sequence[Source], format: str) -> None:
+    """Raise unless each of these plain files unpacks within the limits."""
+    # A name such as /dev/stdin would mean another file to the other process.
+    jobs = [(str(each.path.resolve()), each) for each in sources]
+    for first in range(0, len(jobs), _FILES_IN_A_PROCESS):
+        _run(jobs[first : first + _FILES_IN_A_PROCESS], format, subprocess.DEVNULL)
+
+
+def _run(jobs: list[tuple[str, Source]], format: str, stdin: IO[bytes] | int) -> list[bytes]:
     settings = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONUTF8": "1"}
-    with tempfile.TemporaryFile("w+", prefix="sayso-") as jobs:
-        # A name such as /dev/stdin would mean another file to the other process.
-        json.dump([(str(each.plain_path.resolve()), each.most_unpacked) for each in sources], jobs)
-        jobs.seek(0)
-        with subprocess.Popen(
-            [sys.executable, "-P", unpacker.__file__, format],
-            stdin=jobs,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env={**os.environ, **settings, "RUST_BACKTRACE": "0"},
-        ) as process:
-            try:
-                written, said, outgrew = _watch(process)
-            finally:
-                process.kill()
+    arguments = (each for path, source in jobs for each in (path, str(source.most_unpacked)))
+    with subprocess.Popen(
+        [sys.executable, "-P", unpacker.__file__, format, *arguments],
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env={**os.environ, **settings, "RUST_BACKTRACE": "0"},
+    ) as process:
+        try:
+            written, said, outgrew = _watch(process)
+        finally:
+            process.kill()
     lines = written.splitlines()
-    if (finished := lines.count(b"")) == len(sources):
+    if (finished := lines.count(b"")) == len(jobs):
         return [*filter(None, lines)]
     status = unpacker.TOO_LARGE if outgrew else process.returncode
-    raise _failure(sources[finished], format, status, said.decode(errors="replace"))
+    raise _failure(jobs[finished][1], format, status, said.decode(errors="replace"))
 
 
 def unreadable(source: Source, format: str, cause: object) -> SaysoError:

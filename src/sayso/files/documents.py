@@ -10,7 +10,7 @@ from pathlib import Path
 from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import column_named, find_text_column, name_key
 from sayso.files.formats import FORMAT_BY_SUFFIX, INPUT_FORMATS, prepare, read_tables
-from sayso.files.source import Source, cannot_read, format_suffix
+from sayso.files.source import Input, Source, cannot_read, format_suffix
 from sayso.files.survey import Survey, survey
 from sayso.files.table import Table, cell_text
 from sayso.records import Document
@@ -77,7 +77,7 @@ class Documents:
 
 
 def read_documents(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: Input | Iterable[Input],
     *,
     text_columns: str | Sequence[str] = (),
     id_column: str | None = None,
@@ -93,8 +93,8 @@ def read_documents(
     format = format and check_choice("input format", format, INPUT_FORMATS)
     parts: list[_Part] = []
     notes: list[str] = []
-    paths = _files([inputs] if isinstance(inputs, str | Path) else inputs, notes)
-    sources = [Source(path, encoding) for path in paths]
+    files = _files([inputs] if isinstance(inputs, Input) else inputs, notes)
+    sources = [each if isinstance(each, Source) else Source(each, encoding) for each in files]
     if format in (None, "parquet"):
         prepare(sources)
     for source in sources:
@@ -110,9 +110,9 @@ def is_folder(path: str | Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
-def _files(inputs: Iterable[str | Path], notes: list[str]) -> Iterator[str | Path]:
+def _files(inputs: Iterable[Input], notes: list[str]) -> Iterator[Input]:
     for given in inputs:
-        if not is_folder(given):
+        if isinstance(given, Source) or not is_folder(given):
             yield given
             continue
         visible = sorted(_visible_files(given))
@@ -142,18 +142,18 @@ def _part(
     table: Table, found: Survey, named: list[str], id_column: str | None, notes: list[str]
 ) -> _Part:
     if not found.rows:
-        notes.append(f"{table.name} has no rows.")
+        notes.append(f"{table} has no rows.")
         return _Part(table, 0, {}, [], None)
     columns = list(found.types)
     if id_column:
-        id_column = column_named(id_column, columns, table.name)
+        id_column = column_named(id_column, columns, str(table))
     else:
         id_column = next((name for name in columns if name_key(name) == "id"), None)
-    text_columns = list(dict.fromkeys(column_named(name, columns, table.name) for name in named))
+    text_columns = list(dict.fromkeys(column_named(name, columns, str(table)) for name in named))
     if not named:
-        column, others = find_text_column(columns, found.sample, table.name)
+        column, others = find_text_column(columns, found.sample, str(table))
         text_columns = [column]
         if len(columns) > 1:
             rest = f" Other columns with text: {', '.join(map(repr, others))}." if others else ""
-            notes.append(f"{table.name}: reading the column '{column}'.{rest}")
+            notes.append(f"{table}: reading the column '{column}'.{rest}")
     return _Part(table, found.rows, found.types, text_columns, id_column)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sayso.errors import SaysoError
 from sayso.files.columns import is_text_name, name_key
+from sayso.files.source import shown_name
 from sayso.files.table import Row, Table, cell_text
 
 Cells = Sequence[Any]
@@ -32,19 +33,20 @@ def grid_table(name: str, grid: Callable[[], Iterable[Cells]], wanted: Collectio
     ]
     if not top:
         return Table(name, lambda: iter(()))
+    shown = shown_name(name)
     titles, names, headers = _header(top, width, {*map(name_key, wanted)})
 
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(islice(filled_rows(), titles + headers, None), 1):
             if len(cells) > len(names) and _is_filled(cells[len(names) :]):
                 raise SaysoError(
-                    f"{name}, row {number}: it has {_reach(cells)} cells and the header has "
+                    f"{shown}, row {number}: it has {_reach(cells)} cells and the header has "
                     f"{len(names)}. Put quotes around any cell that holds the separator."
                 )
             row = dict(zip(names, cells, strict=False))
             yield row if len(cells) >= len(names) else dict.fromkeys(names, "") | row
 
-    note = f"{name}: took {titles} row(s) above the header as a title." if titles else None
+    note = f"{shown}: took {titles} row(s) above the header as a title." if titles else None
     return Table(name, rows, note)
 
 

@@ -1,12 +1,12 @@
 """Labelled sentences: spans as JSON Lines, or a table of texts with a 0 or 1 each."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError, check_choice
 from sayso.files.columns import name_key
 from sayso.files.documents import read_documents
+from sayso.files.source import Input, shown_name
 from sayso.files.table import cell_text
 from sayso.records import (
     KIND_BY_TYPE,
@@ -28,7 +28,7 @@ _OTHER_PARTS = ("effect", "signal")
 
 
 def read_labelled(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: Input | Iterable[Input],
     *,
     kind: str | None = None,
     split: str | None = None,
@@ -119,7 +119,7 @@ def _verdict(row: Document, cells: dict[str, Any], kind: str | None) -> dict[str
             raise _bad(row, "it has no `spans` and no `label`. Add a column `label` of 0 and 1.")
         if kind is None:
             raise SaysoError(
-                f"{row.file} labels whole sentences. Say what a 1 means with --kind: "
+                f"{_file(row)} labels whole sentences. Say what a 1 means with --kind: "
                 f"{', '.join(KINDS)}."
             )
         columns = {kind: column}
@@ -160,4 +160,8 @@ def _label(row: Document, span: dict[str, Any]) -> Label:
 
 
 def _bad(row: Document, problem: str) -> SaysoError:
-    return SaysoError(f"{row.file}, row {row.id}: {problem}")
+    return SaysoError(f"{_file(row)}, row {row.id}: {problem}")
+
+
+def _file(row: Document) -> str:
+    return shown_name(row.file or "")

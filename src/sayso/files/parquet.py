@@ -11,7 +11,7 @@ from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, S
 from arro3.io import read_json, read_parquet, write_parquet
 
 from sayso.errors import SaysoError
-from sayso.files.confinement import unpack, unreadable
+from sayso.files.confinement import check_together, unpack, unreadable
 from sayso.files.source import Source
 from sayso.files.table import Row, Table, flat_row
 from sayso.files.unpacker import PARQUET_BATCH
@@ -28,16 +28,19 @@ _tried: WeakSet[Source] = WeakSet()
 
 def try_out(sources: Iterable[Source]) -> None:
     """Raise unless each unpacks within the limits, which makes it safe to unpack here."""
-    if untried := [source for source in sources if source not in _tried]:
-        unpack(untried, "parquet")
-        _tried.update(untried)
+    untried = [source for source in sources if source not in _tried]
+    check_together([source for source in untried if source.is_plain], "parquet")
+    for source in untried:
+        if not source.is_plain:
+            unpack(source, "parquet")
+    _tried.update(untried)
 
 
 def parquet_table(source: Source) -> Table:
     try_out([source])
 
     def rows() -> Iterator[Row]:
-        with source.plain_path.open("rb") as stream:
+        with source.plain_file() as stream:
             try:
                 for batch in read_parquet(stream, batch_size=PARQUET_BATCH):
                     names = batch.column_names

@@ -6,17 +6,17 @@ import io
 import shutil
 import sys
 import tempfile
-import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import charset_normalizer
 
 from sayso.errors import SaysoError
+from sayso.files.sharing import SharedFile
 
 STANDARD_INPUT = "-"
 LONGEST_LINE = 50_000_000
@@ -30,7 +30,7 @@ ALWAYS_UNPACKED = 250_000_000
 _MOST_TIMES_ITS_SIZE = 200
 _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_OTHER_ENCODINGS = ["utf_16", "cp1252", "latin_1"]
 
 
 class Source:
@@ -40,16 +40,16 @@ class Source:
         self.name = str(path)
         self.path = Path(path)
         self._given_encoding = encoding
-        if self.name == STANDARD_INPUT:
-            self.path = self._copy_of(sys.stdin.buffer)
-            return
+        self._piped: SharedFile | None = None
         with self._reading():
-            if not self.path.is_file():
+            if self.name == STANDARD_INPUT:
+                self._piped = SharedFile(self._copy_of(sys.stdin.buffer))
+            elif not self.path.is_file():
                 with self.path.open("rb") as pipe:
-                    self.path = self._copy_of(pipe)
+                    self._piped = SharedFile(self._copy_of(pipe))
 
     def __str__(self) -> str:
-        return "standard input" if self.name == STANDARD_INPUT else self.name
+        return shown_name(self.name)
 
     @property
     def suffix(self) -> str:
@@ -58,8 +58,12 @@ class Source:
     @cached_property
     def most_unpacked(self) -> int:
         """The bytes that it may unpack to."""
+        return max(ALWAYS_UNPACKED, _MOST_TIMES_ITS_SIZE * self._stored_size)
+
+    @cached_property
+    def _stored_size(self) -> int:
         with self._reading():
-            return max(ALWAYS_UNPACKED, _MOST_TIMES_ITS_SIZE * self.path.stat().st_size)
+            return self._piped.size if self._piped else self.path.stat().st_size
 
     def too_packed(self) -> SaysoError:
         return SaysoError(
@@ -72,7 +76,7 @@ class Source:
         """In bytes, after any gzip. Asking refuses a gzip file that is damaged or too packed."""
         with self._opened() as stream:
             if not isinstance(stream, gzip.GzipFile):
-                return self.path.stat().st_size
+                return self._stored_size
             while stream.read(_BLOCK):
                 if stream.tell() > self.most_unpacked:
                     raise self.too_packed()
@@ -86,14 +90,20 @@ class Source:
             yield stream
 
     @cached_property
-    def plain_path(self) -> Path:
-        """Of the bytes after any gzip, for readers that jump about or run in another process."""
-        with self.binary() as stream:
-            return self._copy_of(stream) if isinstance(stream, gzip.GzipFile) else self.path
+    def is_plain(self) -> bool:
+        """Whether `path` holds its bytes, as that of a pipe or a gzip file does not."""
+        with self._opened() as stream:
+            return not (self._piped or isinstance(stream, gzip.GzipFile))
+
+    @contextmanager
+    def plain_file(self) -> Iterator[IO[bytes]]:
+        """The bytes after any gzip, for readers that jump about or run in another process."""
+        with self.binary() as stream, stream if self.is_plain else self._copy_of(stream) as file:
+            yield file
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
-        with self._reading(), self.path.open("rb") as file:
+        with self._reading(), self._piped.open() if self._piped else self.path.open("rb") as file:
             yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == _GZIP_MAGIC else file
 
     @contextmanager
@@ -160,23 +170,17 @@ class Source:
                 ) from error
             return codecs.lookup(self._given_encoding).name
         block = self._telling_block()
-        matches = charset_normalizer.from_bytes(
-            block,
-            cp_isolation=["utf_8"] if _is_mostly_utf8(block) else _ENCODINGS,
-            threshold=10,
-            preemptive_behaviour=False,
-        )
-        # Text that is valid UTF-8 is never meant as anything else, however odd it looks.
-        return (
-            min(matches, key=lambda match: match.encoding != "utf_8").encoding
-            if matches
-            else "utf_8"
-        )
+        if _is_mostly_utf8(block):
+            return "utf_8"
+        match = charset_normalizer.from_bytes(
+            block, cp_isolation=_OTHER_ENCODINGS, threshold=10, preemptive_behaviour=False
+        ).best()
+        return match.encoding if match else "utf_8"
 
     def _telling_block(self) -> bytes:
         """The first block with more than ASCII in it, ending on a whole character."""
         with self.binary() as stream:
-            while (block := stream.read(_BLOCK)) and block.isascii() and b"\0" not in block:
+            while (block := stream.read(_BLOCK)) and block.isascii():
                 pass
             block = bytearray(block)
             while (
@@ -185,18 +189,30 @@ class Source:
                 block += more
         return bytes(block)
 
-    def _copy_of(self, stream: Any) -> Path:
-        """A temporary file that lasts as long as this source."""
+    def _copy_of(self, stream: Any) -> IO[bytes]:
+        """An open temporary file. It has no name, so not even a kill leaves it behind."""
         try:
-            with tempfile.NamedTemporaryFile(prefix="sayso-", delete=False) as copy:
-                weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
+            with ExitStack() as on_failure:
+                copy = on_failure.enter_context(tempfile.TemporaryFile(prefix="sayso-"))
                 shutil.copyfileobj(stream, copy)
+                copy.seek(0)
+                on_failure.pop_all()
         except OSError as error:
             raise SaysoError(
                 f"cannot copy {self} to {tempfile.gettempdir()}: {error.strerror}. Give a plain "
                 "file, or set TMPDIR to a folder with room."
             ) from error
-        return Path(copy.name)
+        return copy
+
+
+Input = str | Path | Source
+"""A caller that reads a file twice passes its `Source`, since a pipe can be read only once."""
+
+
+def shown_name(name: str) -> str:
+    """The name of a file, or of a sheet in it, as messages give it."""
+    file, *sheet = name.partition("#")
+    return "".join(["standard input", *sheet]) if file == STANDARD_INPUT else name
 
 
 def cannot_read(name: object, error: OSError) -> SaysoError:
@@ -213,7 +229,8 @@ def _is_mostly_utf8(block: bytes) -> bool:
     """One stray byte must be an error at its line, and not turn every accent into mojibake."""
     valid = block.decode(errors="ignore")
     accents = len(valid) - len(valid.encode("ascii", "ignore"))
-    return b"\0" not in block and accents > len(block) - len(valid.encode())
+    strays = len(block) - len(valid.encode())
+    return not strays or accents > strays
 
 
 def format_suffix(path: Path) -> str:

@@ -68,6 +68,9 @@ def _row(source: Source, number: int, record: Any) -> Row:
 def _records(content: Any) -> list[Any]:
     if not isinstance(content, dict):
         return content if isinstance(content, list) else [content]
+    if {TEXT_COLUMN, "spans"} <= content.keys():
+        # This is one labelled sentence, and not a wrapper around its spans.
+        return [content]
     values = list(content.values())
     names, rows = content.get("columns"), content.get("data")
     if isinstance(names, list) and isinstance(rows, list):

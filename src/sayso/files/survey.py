@@ -34,7 +34,7 @@ def survey(table: Table) -> Survey:
             for name, cell in row.items():
                 types[name].add(type(cell))
             if len(types) > MOST_COLUMNS:
-                raise too_wide(f"{table.name}, row {count}")
+                raise too_wide(f"{table}, row {count}")
         if count <= _ROWS_SAMPLED:
             sample.append(row)
         elif (place := int(chooser.random() * count)) < _ROWS_SAMPLED:

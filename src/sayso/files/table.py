@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.files.source import shown_name
 
 Row = dict[str, Any]
 
@@ -23,6 +24,9 @@ class Table:
     name: str
     rows: Callable[[], Iterator[Row]]
     note: str | None = None
+
+    def __str__(self) -> str:
+        return shown_name(self.name)
 
 
 def cell_text(cell: Any) -> str:

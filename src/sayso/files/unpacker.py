@@ -1,7 +1,7 @@
 """The script that `confinement` runs.
 
-Its argument is a format, and its input is JSON: each file's path, with the bytes that it may unpack
-to. It writes an empty line after each file. It imports nothing from sayso, so as to start quickly.
+Its arguments are a format, and then each file's path and the bytes that it may unpack to. It writes
+an empty line after each file. It imports nothing from sayso, so as to start quickly.
 """
 
 import json
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import IO, Any
 
+STANDARD_INPUT = "-"
 PARQUET_BATCH = 256
 UNREADABLE, TOO_PACKED, TOO_LARGE, STRAY_CELL = 10, 11, 12, 13
 
@@ -61,11 +62,12 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
             yield [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
 
 
-def _main(format: str) -> None:
+def _main(format: str, *jobs: str) -> None:
     unpack = _try_parquet if format == "parquet" else _copy_workbook
     try:
-        for path, most_bytes in json.load(sys.stdin):
-            with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+        for path, most_bytes in zip(jobs[::2], map(int, jobs[1::2]), strict=True):
+            with open(0 if path == STANDARD_INPUT else path, "rb") as file:  # noqa: PTH123
+                file.seek(0)
                 if any(total > most_bytes for total in accumulate(unpack(file))):
                     sys.exit(TOO_PACKED)
             sys.stdout.buffer.write(b"\n")
@@ -81,4 +83,4 @@ def _main(format: str) -> None:
 
 
 if __name__ == "__main__":
-    _main(sys.argv[1])
+    _main(*sys.argv[1:])

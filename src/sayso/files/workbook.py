@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from sayso.errors import SaysoError
 from sayso.files.columns import name_key
@@ -15,12 +16,20 @@ from sayso.files.grid import Cells, grid_table
 from sayso.files.source import LARGEST_READ_WHOLE, Source
 from sayso.files.table import Table, cell_text
 
+Sheets = dict[str, list[bytes]]
+"""Each sheet's rows as lines of JSON, which take far less memory than the rows would."""
+
+# A report looks in a workbook for findings, then for reviews, and then for a survey.
+_unpacked: WeakKeyDictionary[Source, Sheets] = WeakKeyDictionary()
+
 
 def workbook_tables(source: Source, wanted: Collection[str]) -> list[Table]:
     """The sheet with the wanted columns or else the most text, and those with its columns."""
+    if source not in _unpacked:
+        _unpacked[source] = _sheets(source)
     tables = {
         sheet: grid_table(source.name, partial(_grid, lines), wanted)
-        for sheet, lines in _sheets(source).items()
+        for sheet, lines in _unpacked[source].items()
     }
     columns = {sheet: {*map(name_key, next(table.rows(), {}))} for sheet, table in tables.items()}
     filled = [sheet for sheet in tables if columns[sheet]]
@@ -47,11 +56,10 @@ def workbook_tables(source: Source, wanted: Collection[str]) -> list[Table]:
     return chosen
 
 
-def _sheets(source: Source) -> dict[str, list[bytes]]:
-    """Each sheet's rows as lines of JSON, which take far less memory than the rows would."""
+def _sheets(source: Source) -> Sheets:
     _check_size(source)
     sheets = defaultdict(list)
-    lines = iter(unpack([source], "xlsx"))
+    lines = iter(unpack(source, "xlsx"))
     for name, rows in zip(lines, lines, strict=True):
         sheets[json.loads(name)].append(rows)
     return sheets
@@ -61,8 +69,9 @@ def _check_size(source: Source) -> None:
     size = source.size
     # An old workbook is no archive, and the unpacker tells what is wrong with a damaged one.
     with (
+        source.plain_file() as file,
         suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
-        zipfile.ZipFile(source.plain_path) as archive,
+        zipfile.ZipFile(file) as archive,
     ):
         size = sum(part.file_size for part in archive.infolist())
     if size > LARGEST_READ_WHOLE:

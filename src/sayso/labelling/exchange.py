@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sayso.errors import SaysoError, check_choice
-from sayso.files.documents import read_documents
+from sayso.files.documents import is_folder, read_documents
 from sayso.files.labelled import labelled_record, read_labelled
-from sayso.files.source import format_suffix
+from sayso.files.source import Source, format_suffix
 from sayso.files.writers import output_stream, write_records
 from sayso.labelling.agreement import settle
 from sayso.labelling.entries import ADMINISTRATOR, Answer, Sentence, Task, storable
@@ -38,14 +38,15 @@ def read_import(path: Path, kinds: Sequence[str] = KINDS) -> list[tuple[Sentence
         rows: list[Row] = [(sentence, {}) for sentence in read_iob(path, kinds, _MOST_IMPORTED + 1)]
         _check_number(path, len(rows))
     else:
-        _check_number(path, len(read := read_documents(path)))
+        source = path if is_folder(path) else Source(path)
+        _check_number(path, len(read := read_documents(source)))
         documents = [document for document in read if document.text.strip()]
         if bare := [document for document in documents if "spans" not in document.meta]:
             raise SaysoError(
                 f"{path}, row {bare[0].id}: it has no `spans` to import. "
                 f"To label these texts, run: sayso label {path}"
             )
-        sentences = read_labelled(path, kind=kinds[0] if len(kinds) == 1 else None)
+        sentences = read_labelled(source, kind=kinds[0] if len(kinds) == 1 else None)
         rows = [*zip(sentences, (document.meta for document in documents), strict=True)]
     if not rows:
         raise SaysoError(f"there are no labelled sentences in {path}.")

@@ -11,8 +11,8 @@ from sayso.errors import SaysoError, check_choice
 from sayso.evaluation.labels import read_chosen
 from sayso.evaluation.scoring import Cell, as_label
 from sayso.files.columns import column_named, name_key
-from sayso.files.documents import read_documents
-from sayso.files.source import Source
+from sayso.files.documents import is_folder, read_documents
+from sayso.files.source import Input, Source
 from sayso.files.table import cell_text
 from sayso.records import KINDS, Finding, Label, LabelledSentence
 
@@ -50,7 +50,7 @@ def read_samples(
     Saved findings quote only the sentences that hold one, so those count as partly labelled.
     """
     kind = kind and check_choice("kind", kind, KINDS)
-    sources = [path if Path(path).is_dir() else Source(path) for path in inputs]
+    sources = [path if is_folder(path) else Source(path) for path in inputs]
     saved = [findings_in(each) if isinstance(each, Source) else None for each in sources]
     if any(found is not None for found in saved):
         if None in saved:
@@ -66,12 +66,10 @@ def read_samples(
                 f"the input holds no {kind or 'finding'}, so there is nothing to show."
             )
         return samples_of(*_quoted(findings, by))
-    # A pipe can be read only once, and its `Source` holds a copy.
-    paths = [each.path if isinstance(each, Source) else each for each in sources]
     sentences = read_chosen(
-        paths, kind=kind, split=split, text_column=text_column, face_value=face_value
+        sources, kind=kind, split=split, text_column=text_column, face_value=face_value
     )
-    return samples_of(sentences, _groups(paths, text_column, split, by) if by else None)
+    return samples_of(sentences, _groups(sources, text_column, split, by) if by else None)
 
 
 def samples_of(
@@ -94,10 +92,10 @@ def samples_of(
 
 
 def _groups(
-    paths: Sequence[str | Path], text_column: str | None, split: str | None, by: str
+    inputs: Sequence[Input], text_column: str | None, split: str | None, by: str
 ) -> list[str | None]:
     """The cell of `by` for each row that `read_labelled` gives."""
-    documents = read_documents(paths, text_columns=text_column or ())
+    documents = read_documents(inputs, text_columns=text_column or ())
     column = column_named(by, list(documents.meta_types), "the input")
     rows = [row for row in documents if row.text.strip()]
     splits = (
