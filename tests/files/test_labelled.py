@@ -28,6 +28,27 @@ def test_records_read_back_the_same(tmp_path):
     assert read_labelled(saved(tmp_path, *map(labelled_record, sentences))) == sentences
 
 
+def test_a_json_file_may_hold_one_sentence(tmp_path):
+    (tmp_path / "one.json").write_text(json.dumps(ROW, indent=2))
+    assert read_labelled(tmp_path / "one.json") == read_labelled(saved(tmp_path, ROW))
+
+
+def test_spans_under_a_capitalised_name_are_not_lost(tmp_path):
+    capitalised = {name.title(): cell for name, cell in ROW.items()}
+    assert read_labelled(saved(tmp_path, capitalised)) == read_labelled(saved(tmp_path, ROW))
+
+
+@pytest.mark.parametrize("stated", ["es-MX", "es_ES", " ES ", "Spanish", "spa", None])
+def test_ways_to_state_the_language(tmp_path, stated):
+    row = ROW | {"text": "Se rompe si lo dejas en el coche", "lang": stated}
+    assert read_labelled(saved(tmp_path, row))[0].lang == "es"
+
+
+def test_folds_are_read_from_csv(tmp_path):
+    (tmp_path / "a.csv").write_text("text,reason,fold\nIt is red,0,0\nAs it broke,1,2.0\nOh,0,\n")
+    assert [each.fold for each in read_labelled(tmp_path / "a.csv")] == [0, 2, None]
+
+
 def test_sentence_labels_need_a_kind(tmp_path):
     (tmp_path / "a.csv").write_text("Text;Label\nPlease add tabs;1\nIt is blue;0\n")
     with pytest.raises(SaysoError, match="--kind"):

@@ -1,5 +1,6 @@
 """Labelled sentences: spans as JSON Lines, or a table of texts with a 0 or 1 each."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -25,6 +26,7 @@ _VERDICTS |= {"0": False, "0.0": False, "false": False, "no": False}
 # Corpora of causal language mark the parts of a relation. The cause or purpose is our reason.
 _KIND_BY_NAME = {**{kind: kind for kind in KINDS}, **KIND_BY_TYPE}
 _OTHER_PARTS = ("effect", "signal")
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(?:\.0)?")
 
 
 def read_labelled(
@@ -67,30 +69,46 @@ def labelled_record(sentence: LabelledSentence) -> dict[str, Any]:
     return record | {"kinds": kinds} | ({"split": sentence.split} if sentence.split else {})
 
 
+def language_of(text: str, stated: str) -> str:
+    """The language that a tag such as es-MX states, else the one detected, else English."""
+    lang = re.split("[-_]", stated.strip().lower())[0]
+    lang = lang if lang in LANGUAGES else detect_language(text)
+    return lang if lang in LANGUAGES else LANGUAGES[0]
+
+
 def _sentences_of_file(rows: list[Document], kind: str | None) -> Iterator[LabelledSentence]:
     labels = [_labels(row) for row in rows]
     mentioned = frozenset(label.kind for each in labels for label in each)
     for row, row_labels in zip(rows, labels, strict=True):
         if not row.text.strip():
             continue
-        cells = {name_key(name): cell for name, cell in row.meta.items()}
+        cells = _cells(row)
         if "spans" in cells:
             listed = _kinds(row, cells.get("kinds"), mentioned or ([kind] if kind else KINDS))
             complete, verdicts = () if cells.get("labels") == "partial" else listed, {}
         else:
             complete, verdicts = (), _verdict(row, cells, kind)
-        lang = cell_text(cells.get("lang")).lower() or detect_language(row.text)
         yield LabelledSentence(
             id=str(row.id),
             text=row.text,
-            lang=lang if lang in LANGUAGES else LANGUAGES[0],
+            lang=language_of(row.text, cell_text(cells.get("lang"))),
             labels=row_labels,
             complete=frozenset(complete),
             verdicts=verdicts,
             words=_words(row, cells.get("words")),
             split=cell_text(cells.get("split")).strip().lower() or None,
-            fold=fold if type(fold := cells.get("fold")) is int else None,
+            fold=_whole_number(cells.get("fold")),
         )
+
+
+def _cells(row: Document) -> dict[str, Any]:
+    return {name_key(name): cell for name, cell in row.meta.items()}
+
+
+def _whole_number(cell: Any) -> int | None:
+    """CSV holds it as text, and pandas may add a decimal point."""
+    match = _WHOLE_NUMBER.fullmatch(cell_text(cell).strip())
+    return int(match[1]) if match else None
 
 
 def _kinds(row: Document, listed: Any, usual: Iterable[str]) -> Iterable[str]:
@@ -132,7 +150,7 @@ def _verdict(row: Document, cells: dict[str, Any], kind: str | None) -> dict[str
 
 
 def _labels(row: Document) -> tuple[Label, ...]:
-    if (spans := row.meta.get("spans")) in (None, ""):
+    if (spans := _cells(row).get("spans")) in (None, ""):
         return ()
     try:
         return tuple(_label(row, span) for span in spans if span["label"] not in _OTHER_PARTS)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from sayso.errors import SaysoError
 from sayso.evaluation.measures import iob_tags, words_of
+from sayso.files.labelled import language_of
 from sayso.files.source import Source
-from sayso.records import KIND_BY_TYPE, KINDS, LANGUAGES, Label, LabelledSentence
-from sayso.text.language import detect_language
+from sayso.records import KIND_BY_TYPE, KINDS, Label, LabelledSentence
 
 _FIELD = re.compile(r"# ?(\w+) ?= ?(.*)")
 _TAG = re.compile(r"[O_]|([BI])(?:-(.+))?")
@@ -138,11 +138,10 @@ def _sentence(path: Path, number: int, block: _Block, kinds: Sequence[str]) -> L
             f"{path}, line {block.first_line}: the tags of this sentence stop before "
             f"'{untagged[0]:.60}'. If the file was cut short, get it again."
         )
-    lang = block.fields.get("lang", "").lower() or detect_language(text)
     return LabelledSentence(
         id=block.fields.get("id") or str(number),
         text=text,
-        lang=lang if lang in LANGUAGES else LANGUAGES[0],
+        lang=language_of(text, block.fields.get("lang", "")),
         labels=tuple(label for label in labels if label.start < label.end),
         complete=_listed_kinds(path, block),
         split=block.fields.get("split", "").strip().lower() or None,
