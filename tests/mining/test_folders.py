@@ -36,6 +36,16 @@ def test_saving_again_keeps_the_users_own_files(folder):
     assert Miner(folder)("Please add tabs.") == Miner()("Please add tabs.")
 
 
+def test_saving_again_keeps_links_as_links_even_if_broken(folder, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    (folder / "notes").mkdir()
+    targets = {"data": "corpus", "labels.jsonl": "gone", "notes/old.txt": "gone"}
+    for name, target in targets.items():
+        (folder / name).symlink_to(tmp_path / target)
+    Model.load(folder).save(folder)
+    assert {name: (folder / name).readlink().name for name in targets} == targets
+
+
 def test_saving_refuses_a_folder_that_is_not_a_model(folder, tmp_path):
     with pytest.raises(SaysoError, match="is not a model"):
         Model.load(folder).save(tmp_path)

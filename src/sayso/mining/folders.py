@@ -86,5 +86,9 @@ def writing_model(folder: Path, method: str, settings: Mapping[str, Any]) -> Ite
 def _keep_other_files(folder: Path, draft: Path) -> None:
     """Users keep notes and labels beside a model, and training again must not lose them."""
     for entry in folder.iterdir():
-        if not (draft / entry.name).exists():
-            (shutil.copytree if entry.is_dir() else shutil.copy2)(entry, draft / entry.name)
+        if (copy := draft / entry.name).exists():
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.copytree(entry, copy, symlinks=True)
+        else:
+            shutil.copy2(entry, copy, follow_symlinks=False)
