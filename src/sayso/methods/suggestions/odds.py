@@ -36,7 +36,8 @@ def smoothed_odds(in_suggestions: int, in_others: int, balance: float) -> float:
 def distinct(segments: Sequence[Example]) -> list[Example]:
     """The first occurrence of each item, whatever the labels of its repeats.
 
-    Items that differ only in case, spacing or punctuation are repeats.
+    Items that differ only in case, spacing or punctuation are repeats. Unlike `repeat_key`, this
+    counts underscores as punctuation, since forum posts are ruled off with them.
     """
     first: dict[str, Example] = {}
     for segment in segments:
