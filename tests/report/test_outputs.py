@@ -45,6 +45,12 @@ def test_the_closing_lines_name_the_columns_used_and_offer_others(sayso, tmp_pat
     assert "'city' as segment" in said and "--segment" not in said
 
 
+def test_a_forgotten_input_keeps_the_earlier_page(sayso, tmp_path):
+    (tmp_path / "report.html").write_text("earlier")
+    assert "nothing to read" in sayso("report", fails=True).err
+    assert (tmp_path / "report.html").read_text() == "earlier"
+
+
 def test_records_go_from_a_pipe_to_standard_output(sayso):
     run = sayso("report", "--format", "jsonl", "--table", "quotes", stdin=REVIEWS.encode())
     assert {(each["file"], each["text"]) for each in run.records} == {

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sayso.analysis.inputs import Inputs, read_inputs
-from sayso.cli.options import check_apart, check_outputs, read_with
+from sayso.cli.options import NOTHING_TO_READ, check_apart, check_outputs, read_with
+from sayso.errors import SaysoError
 
 
 def open_feedback(
@@ -24,6 +25,9 @@ def open_feedback(
     read = read_with(
         read_inputs, inputs, text_columns, id_column, input_format, encoding, quiet=quiet
     )
+    # In a script, a forgotten input would otherwise replace the last report with an empty one.
+    if not (inputs or read.documents or read.findings):
+        raise SaysoError(NOTHING_TO_READ)
     for output in outputs:
         # A page inside an input folder is never read back.
         is_page = output is not None and output.suffix == ".html"

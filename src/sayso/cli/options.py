@@ -14,6 +14,8 @@ from sayso.files.documents import Documents, read_documents
 from sayso.files.source import STANDARD_INPUT
 from sayso.files.writers import output_format
 
+NOTHING_TO_READ = "there is nothing to read. Give a file, such as reviews.csv."
+
 Inputs = Annotated[
     list[str] | None,
     Argument(
@@ -104,7 +106,7 @@ def read_with(
 ) -> _Opened:
     """Call a reader such as `read_documents`, on standard input if no file is given."""
     if not inputs and sys.stdin.isatty():
-        raise SaysoError("there is nothing to read. Give a file, such as reviews.csv.")
+        raise SaysoError(NOTHING_TO_READ)
     opened = reader(
         inputs or [STANDARD_INPUT],
         text_columns=text_columns or (),
