@@ -217,3 +217,15 @@ def test_any_cells_survive_a_round_trip(tmp_path_factory, cells, separator):
     path = tmp_path_factory.mktemp("round") / "a.csv"
     path.write_bytes(as_csv([["id", "text"], *enumerate(cells)], delimiter=separator).encode())
     assert texts(read_documents(path)) == cells
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ({"review": "It leaks.", "photos": [{"url": "a.png"}, {"url": "b.png"}]}, "It leaks."),
+        ({"comment": "Saved in May", "reviews": [{"body": "It leaks."}]}, "It leaks."),
+        ({"source": "The shop's page", "reviews": [{"body": "Leaks"}]}, "Leaks"),
+    ],
+)
+def test_one_review_is_told_from_a_wrapper_around_reviews(read, content, text):
+    assert [document.text for document in read("a.json", json.dumps(content))] == [text]

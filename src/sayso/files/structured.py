@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from sayso.errors import SaysoError
+from sayso.files.columns import is_text_name
 from sayso.files.source import LARGEST_READ_WHOLE, Source
 from sayso.files.table import DEEPEST_NESTING, Row, Table, flat_row
 
@@ -79,7 +80,8 @@ def _records(content: Any) -> list[Any]:
             for row in rows
         ]
     if lists := list(_lists_of_objects(content, depth=4)):
-        return max(lists, key=len)
+        longest = max(lists, key=len)
+        return [content] if _is_attached(longest, content) else longest
     if values and all(isinstance(each, list) and len(each) == len(values[0]) for each in values):
         return [dict(zip(content, row, strict=True)) for row in zip(*values, strict=True)]
     if values and all(
@@ -90,6 +92,12 @@ def _records(content: Any) -> list[Any]:
             return [{name: column[key] for name, column in content.items()} for key in values[0]]
         return [{"id": key} | record for key, record in content.items()]
     return [content]
+
+
+def _is_attached(records: list[Any], owner: dict[str, Any]) -> bool:
+    """Whether the records, such as a review's photos, hold no prose while their owner has text."""
+    has_text = any(is_text_name(name) and isinstance(each, str) for name, each in owner.items())
+    return has_text and " " not in json.dumps(records, separators=(",", ":"))
 
 
 def _lists_of_objects(content: dict[str, Any], depth: int) -> Iterator[list[Any]]:
