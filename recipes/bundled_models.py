@@ -3,35 +3,34 @@
     python recipes/bundled_models.py DATA WORK [STEP...]
 
 DATA is the folder that docs/model-card.md describes. WORK takes checkpoints and results: a run
-that is stopped goes on where it was. With no STEP, `default` and `accurate` are trained.
-
-They learn from the committed labels, and also from spliced sentences if the step `splices` has
-been run. That trains the teacher, and is work for a GPU. The step `teacher_labels` makes the
-teacher's committed labels again.
+that is stopped goes on where it was. With no STEP, `accurate` and `default` are trained from the
+committed labels, each by way of a draft. The step `teacher_labels` makes the teacher's labels
+again.
 """
 
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import torch
-from label_files import FOLDER, read_labels, write_labels
-from pool import PoolSentence, unlabelled_pool, vocabulary_samples
+from label_files import FOLDER, read_labels, read_places, write_labels
+from pool import unlabelled_pool, vocabulary_samples
 from sources import SourceDocument, invented_documents, unlabelled_documents
 from splicing import splice
 from tokenizers import Tokenizer
 
 from sayso.files.atomic import replacing
 from sayso.files.labelled import read_labelled
-from sayso.mining.model import Scoring
+from sayso.mining.model import Model, Scoring
 from sayso.records import LANGUAGES, LabelledSentence
 from sayso.training.calibrate import calibrate
-from sayso.training.distil import as_labels, beliefs
+from sayso.training.distil import beliefs, soft_labels
 from sayso.training.examples import Examples, make_examples
-from sayso.training.export import to_model
+from sayso.training.export import to_model, to_network
 from sayso.training.loop import Schedule, fit
 from sayso.training.network import Network
 from sayso.training.pretrained import (
@@ -41,22 +40,26 @@ from sayso.training.pretrained import (
 )
 from sayso.training.vocabulary import cut_vocabulary, ids_in
 
-TEACHER_ENCODER = "FacebookAI/xlm-roberta-large"
+TEACHER_ENCODER = "FacebookAI/xlm-roberta-base"
 STUDENT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOCABULARY = 30_000
-SPLICES = {"en": 700_000, "es": 600_000, "fr": 500_000, "it": 700_000}
+SPLICES = {"en": 50_000, "es": 55_000, "fr": 40_000, "it": 75_000}
+# Of the pool's sentences in which `accurate` sees nothing.
+EMPTY_SHARE_KEPT = 0.3
 
-TEACHER = Schedule(epochs=3, encoder_rate=2.5e-5, pieces_per_batch=5000)
-ACCURATE = Schedule(epochs=3, encoder_rate=4e-4, embedding_rate=1e-4, pieces_per_batch=20_000)
-DEFAULT = Schedule(
+TEACHER = Schedule(epochs=1, encoder_rate=7e-5, frozen_layers=2, pieces_per_batch=800)
+ACCURATE_DRAFT = Schedule(epochs=1, encoder_rate=1.5e-4, pieces_per_batch=1000)
+ACCURATE = Schedule(epochs=1, encoder_rate=1.2e-4, pieces_per_batch=2000, seed=1)
+DEFAULT_DRAFT = Schedule(
     epochs=6,
-    encoder_rate=4e-3,
-    head_rate=3e-3,
-    embedding_rate=2e-3,
-    pieces_per_batch=20_000,
-    dropout=0.1,
+    encoder_rate=3e-3,
+    head_rate=2e-3,
+    embedding_rate=1.5e-3,
+    pieces_per_batch=2500,
+    dropout=0.15,
     weight_decay=0.05,
 )
+DEFAULT = replace(DEFAULT_DRAFT, epochs=3, pieces_per_batch=4000, seed=1)
 
 
 class Recipe:
@@ -64,91 +67,71 @@ class Recipe:
         self.data, self.work = data, work
         work.mkdir(parents=True, exist_ok=True)
 
-    def default(self) -> None:
-        encoder = self._encoder(STUDENT_ENCODER)
-        network = network_over_embeddings(encoder, width=192, layers="RRR", screen_after=1)
-        self._ship("default", network, DEFAULT)
-
     def accurate(self) -> None:
-        self._ship("accurate", self._encoder(STUDENT_ENCODER), ACCURATE)
+        examples = make_examples(self._tokenizer, self._all_labels)
+        self._model("accurate", self._accurate_draft, examples, ACCURATE)
 
-    def splices(self) -> None:
-        for lang in LANGUAGES:
-            self._spliced(lang)
+    def default(self) -> None:
+        relabelled = {each.id for each in self._added("round-4")}
+        taught = [each for each in self._added("teacher") if each.id not in relabelled]
+        parts = [make_examples(self._tokenizer, self._all_labels + taught)]
+        parts += [self.distilled(lang) for lang in LANGUAGES]
+        self._model("default", self._default_draft, Examples.joined(parts), DEFAULT)
 
-    def teacher_labels(self) -> None:
-        rows = []
-        for lang, sentences in self._pool.items():
-            places, _, texts = zip(*sentences, strict=True)
-            labels = as_labels(self._believed(lang), self._tokenizer, texts)
-            rows += zip(places, labels, strict=True)
-        write_labels(FOLDER / "teacher.jsonl.xz", rows)
-
-    def _ship(self, name: str, network: Network, schedule: Schedule) -> None:
-        parts = [self._real(lang) for lang in LANGUAGES]
-        parts += [self._spliced(x) for x in LANGUAGES if self._file(f"spliced-{x}").exists()]
-        self._train(name, network, Examples.joined(parts), schedule)
-        model = to_model(network, self._tokenizer, Scoring())
-        calibrate(model, read_labelled(self.data / "findings", split="dev")).save(self.work / name)
-
-    @cached_property
-    def _teacher(self) -> Network:
-        network = self._encoder(TEACHER_ENCODER)
-        examples = Examples.joined([self._labelled(lang) for lang in LANGUAGES])
-        self._train("teacher", network, examples, TEACHER)
-        return network
-
-    def _spliced(self, lang: str) -> Examples:
-        def label() -> Examples:
-            ids = splice(self._real(lang), self._tokenizer, SPLICES[lang], seed=0)
-            return beliefs(self._teacher, ids)
-
-        return self._kept(f"spliced-{lang}", label)
-
-    def _real(self, lang: str) -> Examples:
-        """The labelled sentences, and the pool with the teacher's labels, fresh or committed."""
-        if self._file(f"believed-{lang}").exists():
-            taught = self._believed(lang)
-        else:
-            taught = self._examples("taught", lang, lambda: self._added("teacher"))
-        return Examples.joined([self._labelled(lang), taught])
-
-    def _believed(self, lang: str) -> Examples:
-        def unlabelled() -> list[LabelledSentence]:
-            return [LabelledSentence(id="", text=x.text, lang=lang) for x in self._pool[lang]]
-
-        return self._kept(
-            f"believed-{lang}",
-            lambda: beliefs(self._teacher, self._examples("pool", lang, unlabelled).ids),
-        )
-
-    def _labelled(self, lang: str) -> Examples:
-        return self._examples("labelled", lang, lambda: self._labelled_sentences)
-
-    def _examples(
-        self, name: str, lang: str, read: Callable[[], Sequence[LabelledSentence]]
-    ) -> Examples:
-        return self._kept(
-            f"{name}-{lang}",
-            lambda: make_examples(self._tokenizer, [each for each in read() if each.lang == lang]),
-        )
-
-    def _kept(self, name: str, make: Callable[[], Examples]) -> Examples:
-        path = self._file(name)
+    def distilled(self, lang: str) -> Examples:
+        """What the draft of `accurate` finds in the rest of the pool, and in spliced sentences."""
+        path = self.work / f"distilled-{lang}.npz"
         if not path.exists():
-            arrays = make().arrays()
+            network = self._accurate_draft()
+            pool = beliefs(network, self._examples_in(lang, self._pool).ids)
+            spared = np.random.default_rng(0).random(len(pool)) < EMPTY_SHARE_KEPT
+            pool = pool.take(np.flatnonzero(spared | (pool.spans.lengths > 0)))
+            parents = Examples.joined([pool, self._examples_in(lang, self._draft_labels)])
+            spliced = beliefs(network, splice(parents, self._tokenizer, SPLICES[lang], seed=0))
             with replacing(path) as draft, draft.open("wb") as file:
-                np.savez(file, *arrays)
+                np.savez(file, *Examples.joined([pool, spliced]).arrays())
         return Examples.from_arrays(*np.load(path).values())
 
-    def _file(self, name: str) -> Path:
-        return self.work / f"{name}.npz"
+    def teacher_labels(self) -> None:
+        """One pass over the first round of labels, then one over the second and the findings."""
+        torch.manual_seed(0)
+        tokenizer = pretrained_tokenizer(TEACHER_ENCODER)
+        network = pretrained_network(TEACHER_ENCODER, layers=10)
+        first = make_examples(tokenizer, self._added("round-1"))
+        self._train("teacher-1", network, first, replace(TEACHER, decay_share=0.02))
+        second = make_examples(tokenizer, self._added("round-2") + self._findings("train"))
+        self._train("teacher-2", network, second, replace(TEACHER, decay_share=0.9, seed=1))
+        labels = soft_labels(network, tokenizer, [each.text for each in self._added("teacher")])
+        path = FOLDER / "teacher.jsonl.xz"
+        write_labels(path, zip(read_places(path), labels, strict=True))
+
+    def _accurate_draft(self) -> Network:
+        return self._draft("accurate-draft", self._encoder, ACCURATE_DRAFT)
+
+    def _default_draft(self) -> Network:
+        def start() -> Network:
+            return network_over_embeddings(self._encoder(), width=192, layers="RRR", screen_after=1)
+
+        return self._draft("default-draft", start, DEFAULT_DRAFT)
+
+    def _draft(self, name: str, start: Callable[[], Network], schedule: Schedule) -> Network:
+        if not (self.work / name).exists():
+            self._model(name, start, make_examples(self._tokenizer, self._draft_labels), schedule)
+        return to_network(Model.load(self.work / name))
+
+    def _model(
+        self, name: str, start: Callable[[], Network], examples: Examples, schedule: Schedule
+    ) -> None:
+        network = start()
+        self._train(name, network, examples, schedule)
+        model = to_model(network, self._tokenizer, Scoring())
+        calibrate(model, self._findings("dev")).save(self.work / name)
 
     def _train(self, name: str, network: Network, examples: Examples, schedule: Schedule) -> None:
         result, started = self.work / f"{name}.pt", time.monotonic()
 
         def progress(done: int, total: int) -> None:
-            if done % 1000 == 0 or done == total:
+            if done % 200 == 0 or done == total:
                 seconds = time.monotonic() - started
                 print(f"{name}: step {done} of {total}, {seconds:.0f} s", flush=True)
 
@@ -160,36 +143,48 @@ class Recipe:
         torch.save(network.state_dict(), checkpoint)
         checkpoint.rename(result)
 
-    def _encoder(self, name: str) -> Network:
+    def _encoder(self) -> Network:
         torch.manual_seed(0)
-        kept = ids_in(pretrained_tokenizer(name), self._tokenizer)
-        return pretrained_network(name, kept_ids=kept)
+        kept = ids_in(pretrained_tokenizer(STUDENT_ENCODER), self._tokenizer)
+        return pretrained_network(STUDENT_ENCODER, kept_ids=kept)
+
+    def _examples_in(self, lang: str, sentences: Sequence[LabelledSentence]) -> Examples:
+        return make_examples(self._tokenizer, [each for each in sentences if each.lang == lang])
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         path = self.work / "tokenizer.json"
         if not path.exists():
-            samples = vocabulary_samples(self._documents.values(), self.data)
+            samples = vocabulary_samples(unlabelled_documents(self.data), self.data)
             cut = cut_vocabulary(pretrained_tokenizer(STUDENT_ENCODER), samples, VOCABULARY)
             cut.save(str(path))
         return Tokenizer.from_file(str(path))
 
     @cached_property
-    def _pool(self) -> dict[str, list[PoolSentence]]:
-        labelled = (each.text for each in self._labelled_sentences)
-        pool = unlabelled_pool(self._documents.values(), self.data, labelled)
-        return {lang: [each for each in pool if each.lang == lang] for lang in LANGUAGES}
+    def _pool(self) -> list[LabelledSentence]:
+        labelled = (each.text for each in self._draft_labels)
+        return unlabelled_pool(unlabelled_documents(self.data), self.data, labelled)
 
     @cached_property
-    def _labelled_sentences(self) -> list[LabelledSentence]:
-        findings = read_labelled(self.data / "findings", split="train")
+    def _early_labels(self) -> list[LabelledSentence]:
         rounds = [each for number in (1, 2, 3) for each in self._added(f"round-{number}")]
-        return findings + rounds + read_labelled(FOLDER / "invented.jsonl.gz")
+        return self._findings("train") + rounds + read_labelled(FOLDER / "invented.jsonl.gz")
+
+    @cached_property
+    def _draft_labels(self) -> list[LabelledSentence]:
+        return self._added("teacher") + self._early_labels
+
+    @cached_property
+    def _all_labels(self) -> list[LabelledSentence]:
+        return self._early_labels + self._added("round-4")
 
     @cached_property
     def _documents(self) -> dict[tuple[str, str], SourceDocument]:
         documents = *unlabelled_documents(self.data), *invented_documents()
         return {(each.source, each.id): each for each in documents}
+
+    def _findings(self, split: str) -> list[LabelledSentence]:
+        return read_labelled(self.data / "findings", split=split)
 
     def _added(self, name: str) -> list[LabelledSentence]:
         return read_labels(FOLDER / f"{name}.jsonl.xz", self._documents)
@@ -197,5 +192,5 @@ class Recipe:
 
 if __name__ == "__main__":
     recipe = Recipe(Path(sys.argv[1]), Path(sys.argv[2]))
-    for step in sys.argv[3:] or ("default", "accurate"):
+    for step in sys.argv[3:] or ("accurate", "default"):
         getattr(recipe, step)()

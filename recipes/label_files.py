@@ -45,6 +45,10 @@ def read_labels(
     ]
 
 
+def read_places(path: Path) -> list[Place]:
+    return [Place(*row[:4]) for row in _read_rows(path)]
+
+
 def _write_rows(path: Path, rows: Iterable[list[Any]]) -> None:
     ordered = [HEADER, *sorted(rows, key=lambda row: row[:4])]
     with replacing(path) as draft, lzma.open(draft, "wt", encoding="utf-8") as file:

@@ -1,4 +1,4 @@
-"""Choosing the unlabelled sentences that the teacher labels and the vocabulary is cut for."""
+"""Choosing the unlabelled sentences that a model labels and the vocabulary is cut for."""
 
 import gzip
 import json
@@ -6,18 +6,14 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from label_files import Place
-from sources import INVENTED, SourceDocument
+from sources import SourceDocument
 
 from sayso.evaluation.folds import repeat_key
-from sayso.records import LANGUAGES
+from sayso.records import LANGUAGES, LabelledSentence
 from sayso.text.sentences import split_sentences
 
 _LONGEST = 400
-# They are few, and all that the pool has of their domains.
-_INVENTED_REPEATS = 5
 _VOCABULARY_SENTENCES = 15_000
 # The largest sources would otherwise set the tone.
 _MOST_SENTENCES = {
@@ -32,37 +28,29 @@ _MOST_SENTENCES = {
 }
 
 
-class PoolSentence(NamedTuple):
-    place: Place
-    lang: str
-    text: str
-
-
 def unlabelled_pool(
     documents: Iterable[SourceDocument], data: Path, labelled: Iterable[str]
-) -> list[PoolSentence]:
-    """Sentences in a seeded order, none already labelled and none held out anywhere."""
+) -> list[LabelledSentence]:
+    """Distinct sentences without labels, none already labelled and none held out anywhere."""
     by_source = defaultdict(list)
-    for sentence in _sentences(documents, {*map(repeat_key, labelled), *_held_out(data)}):
-        if len(sentence.text) <= _LONGEST:
-            by_source[sentence.place.source].append(sentence)
+    for source, lang, text in _sentences(documents, {*map(repeat_key, labelled), *_held_out(data)}):
+        if len(text) <= _LONGEST:
+            by_source[source].append(LabelledSentence(id=source, text=text, lang=lang))
     chooser = random.Random(0)
-    pool = [
+    return [
         sentence
         for source, all_of_it in by_source.items()
         for sentence in chooser.sample(
             all_of_it, min(len(all_of_it), _MOST_SENTENCES.get(source, len(all_of_it)))
         )
     ]
-    pool += by_source[INVENTED] * (_INVENTED_REPEATS - 1)
-    return chooser.sample(pool, len(pool))
 
 
 def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[list[str]]:
     """For each language, the opening sentences of each source."""
     by_source = defaultdict(list)
-    for place, lang, text in _sentences(documents, set(_held_out(data))):
-        by_source[lang, place.source].append(text)
+    for source, lang, text in _sentences(documents, set(_held_out(data))):
+        by_source[lang, source].append(text)
     return [
         [
             text
@@ -74,13 +62,14 @@ def vocabulary_samples(documents: Iterable[SourceDocument], data: Path) -> list[
     ]
 
 
-def _sentences(documents: Iterable[SourceDocument], seen: set[str]) -> Iterator[PoolSentence]:
-    for source, document, lang, text in documents:
+def _sentences(
+    documents: Iterable[SourceDocument], seen: set[str]
+) -> Iterator[tuple[str, str, str]]:
+    for source, _, lang, text in documents:
         for sentence in split_sentences(text, lang):
             if len(key := repeat_key(sentence.text)) > 2 and key not in seen:
                 seen.add(key)
-                place = Place(source, document, sentence.start, sentence.end)
-                yield PoolSentence(place, lang, sentence.text)
+                yield source, lang, sentence.text
 
 
 def _held_out(data: Path) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""New sentences for the teacher to label, each the start of one sentence and the end of another.
+"""New sentences for a model to label, each the start of one sentence and the end of another.
 
-There is too little real text for a small model to learn all that the teacher knows. A splice is
+There is too little real text for a small model to learn all that a larger one knows. A splice is
 made where the two sentences share a word or two, so most still read as sentences.
 """
 
