@@ -1,6 +1,6 @@
 """Cross-lingual transfer: fine-tune a public encoder with one language's labels withheld.
 
-    python benchmarks/transfer.py DATA WORK [--encoder NAME] [--withheld none en es fr it]
+    python benchmarks/transfer.py DATA WORK [--encoder NAME --rate R] [--withheld none en es fr it]
 
 The withheld language gives neither training nor dev sentences. Each model is kept in WORK, and the
 same command goes on from those that are done. Figures are mean span F1 on the test split.
@@ -17,13 +17,16 @@ from sayso.training.methods import Job, train
 from sayso.training.splits import split_labels
 
 CHOICES = ("none", *LANGUAGES)
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+EPOCHS = 2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--encoder", default="FacebookAI/xlm-roberta-base")
+    parser.add_argument("--encoder", default=ENCODER)
+    parser.add_argument("--rate", type=float, default=1.5e-4)
     parser.add_argument("--withheld", nargs="+", choices=CHOICES, default=CHOICES)
     options = parser.parse_args()
     sentences = read_labelled(options.data / "findings")
@@ -31,7 +34,8 @@ def main() -> None:
         folder = options.work / f"without-{withheld}"
         if not folder.exists():
             splits = split_labels([each for each in sentences if each.lang != withheld])
-            train(Job(train=splits.train, dev=splits.dev, folder=folder, start=options.encoder))
+            settings = {"start": options.encoder, "epochs": EPOCHS, "rate": options.rate}
+            train(Job(train=splits.train, dev=splits.dev, folder=folder, **settings))
         finder = load_finder(folder)
         for lang in LANGUAGES if withheld == "none" else [withheld]:
             test = [each for each in sentences if (each.lang, each.split) == (lang, "test")]
