@@ -49,7 +49,7 @@ def train(job: Job) -> None:
 
 def _schedule(job: Job, shape: Architecture, examples: Examples) -> Schedule:
     recurrent = TRANSFORMER not in shape.layers
-    usual_rate = 4e-4 if recurrent else 5e-5 if shape.width <= _WIDEST_BASE_ENCODER else 1.5e-5
+    usual_rate = 1e-3 if recurrent else 5e-5 if shape.width <= _WIDEST_BASE_ENCODER else 1.5e-5
     rate = job.rate or usual_rate
     wanted = len(examples.ids.values) // _STEPS_IN_AN_EPOCH
     return Schedule(

@@ -146,7 +146,7 @@ def test_a_damaged_model_is_named(folder, tmp_path, file):
 
 def test_a_gpu_is_chosen_where_there_is_one(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert network.best_device().type == "cuda"
+    assert fitting.best_device().type == "cuda"
     # The meta device refuses to mix its tensors with the processor's, as a GPU does.
     model = network.EncoderDecoder(Variant("bigru", "bigru", "sigmoid"), 9).to("meta")
     assert fitting.summed_loss(model, [fitting.Example([1, 2], [0, 1])]).device.type == "meta"
