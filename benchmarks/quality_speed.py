@@ -21,7 +21,7 @@ def draw(points: dict[str, tuple[float, float]], path: Path) -> None:
     figure = Figure(figsize=(6.4, 3.8), dpi=110, layout="constrained")
     axes = figure.subplots()
     axes.set(xscale="log", xlabel="sentences a second, one core", ylabel="mean span F1, dev")
-    axes.margins(0.15)
+    axes.margins(0.25, 0.15)
     axes.grid(alpha=0.3, which="both")
     for name, point in points.items():
         axes.plot(*point, "o", color="tab:blue")
