@@ -24,8 +24,11 @@ QUESTIONS = {
     "fr": "pourquoi le prix est-il trop élevé ?",
     "it": "perché il prezzo è troppo alto?",
 }
-SAMPLES = {"spacy_parse": 2000, "minilm": 100}
-"""The slow peers do at most this many reviews, and their time is scaled up by characters."""
+SAMPLES = {"spacy_parse": 2000, "minilm": 2000}
+"""The slow peers do at most this many reviews, and their time is scaled up by characters.
+
+In a much smaller sample, padding would slow MiniLM unfairly.
+"""
 
 miner = cache(Miner)
 

@@ -173,4 +173,6 @@ def _norm(graph: Graph, name: str) -> tuple[str, str]:
 
 
 def _add_and_norm(graph: Graph, name: str, states: str, update: str, epsilon: float) -> str:
-    return graph.op("SkipLayerNormalization", states, update, *_norm(graph, name), epsilon=epsilon)
+    # ONNX Runtime's fused SkipLayerNormalization is several times slower than these two.
+    added = graph.op("Add", states, update)
+    return graph.op("LayerNormalization", added, *_norm(graph, name), epsilon=epsilon)

@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 Port = tuple[int, Sequence[int | str]]
 
-_CONTRIBUTED = {"MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization", "FastGelu"}
+_CONTRIBUTED = {"MatMulIntegerToFloat", "MultiHeadAttention", "FastGelu"}
 _SMALLEST_QUANTIZED = 40_000
 _TABLE_LEVELS = 127
 # Without VNNI, a processor adds pairs of products in 16 bits, which larger weights would overflow.
